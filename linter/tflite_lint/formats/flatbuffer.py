@@ -1,0 +1,187 @@
+"""The bytes of a .tflite file as a Model. The bindings check no bounds, so their failures end here."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable, Iterator
+from mmap import mmap
+from typing import Any
+
+import tflite
+
+from tflite_lint.formats import schema
+from tflite_lint.formats.errors import UnreadableError
+from tflite_lint.model import UNKNOWN, BadIndex, Model, Operator, Position, Quantization, Signature, Subgraph, Tensor
+from tflite_lint.model.graph import CUSTOM_PREFIX, UNKNOWN_PREFIX, called_subgraphs
+
+OMITTED = -1  # the tensor index of an optional operand that is left out
+_DAMAGED = "This TFLite model is cut short or corrupt ({}); copy, download or export it again."
+
+
+def read_flatbuffer(content: bytes | mmap) -> Model:
+    try:
+        return _Reader(content).model()
+    except (struct.error, ValueError, TypeError, IndexError, OverflowError):
+        raise UnreadableError(_DAMAGED.format(f"it points past its {len(content):,} bytes")) from None
+
+
+class _Reader:
+    def __init__(self, content: bytes | mmap) -> None:
+        self._content = content
+        self._root = tflite.Model.GetRootAs(content)
+        self._bad_indices: list[BadIndex] = []
+        self._codes = [
+            (schema.operator_name(code), code.Version())
+            for code in self._each(self._root.OperatorCodes, self._root.OperatorCodesLength())
+        ]
+        self._buffers = [self._data(buffer) for buffer in self._each(self._root.Buffers, self._root.BuffersLength())]
+        self._subgraph_count: int = self._root.SubgraphsLength()
+
+    def model(self) -> Model:
+        root = self._root
+        if not self._subgraph_count:
+            raise UnreadableError(_DAMAGED.format("it holds no graph"))
+        graphs = self._each(root.Subgraphs, self._subgraph_count)
+        return Model(
+            subgraphs=tuple(self._subgraph(index, graph) for index, graph in enumerate(graphs)),
+            description=schema.text(root.Description()),
+            schema_version=root.Version(),
+            signatures=tuple(map(self._signature, self._each(root.SignatureDefs, root.SignatureDefsLength()))),
+            metadata={
+                schema.text(entry.Name()): self._buffers[entry.Buffer()] or memoryview(b"")
+                for entry in self._each(root.Metadata, root.MetadataLength())
+                if self._exists("a metadata entry", "buffer", entry.Buffer(), len(self._buffers))
+            },
+            bad_indices=tuple(self._bad_indices),
+        )
+
+    def _each(self, item: Callable[[int], Any], count: int) -> Iterator[Any]:
+        if 4 * count > len(self._content):
+            raise ValueError("a vector is longer than the file")
+        return map(item, range(count))
+
+    def _exists(self, holder: str, kind: str, index: int, count: int, operator: Position | None = None) -> bool:
+        if not 0 <= index < count:
+            self._bad_indices.append(BadIndex(holder, kind, index, count, operator))
+        return 0 <= index < count
+
+    def _view(self, inline: Any, offset: int, size: int) -> memoryview | None:
+        """Bytes kept in the flatbuffer or, as in models over 2 GB, after it. An offset of 1 is a placeholder."""
+        if offset > 1:
+            if offset + size > len(self._content):
+                raise ValueError("data lies past the end of the file")
+            return memoryview(self._content)[offset : offset + size] or None
+        return None if isinstance(inline, int) else memoryview(inline) or None
+
+    def _data(self, buffer: Any) -> memoryview | None:
+        inline = buffer.DataAsNumpy()
+        if isinstance(inline, int) or not len(inline):
+            return self._view(0, buffer.Offset(), buffer.Size())
+        return memoryview(inline)
+
+    def _subgraph(self, index: int, graph: Any) -> Subgraph:
+        tensors = tuple(
+            self._tensor(index, i, tensor) for i, tensor in enumerate(self._each(graph.Tensors, graph.TensorsLength()))
+        )
+        operators = self._each(graph.Operators, graph.OperatorsLength())
+        return Subgraph(
+            index=index,
+            name=schema.text(graph.Name()),
+            tensors=tensors,
+            operators=tuple(self._operator((index, i), operator, tensors) for i, operator in enumerate(operators)),
+            inputs=self._present(graph.InputsAsNumpy(), tensors, f"the input list of subgraph {index}"),
+            outputs=self._present(graph.OutputsAsNumpy(), tensors, f"the output list of subgraph {index}"),
+        )
+
+    def _tensor(self, graph: int, index: int, tensor: Any) -> Tensor:
+        buffer, shape = tensor.Buffer(), tensor.ShapeAsNumpy()
+        if schema.has_external_data(tensor):
+            data = UNKNOWN
+        elif buffer == 0:  # reserved for tensors without data
+            data = None
+        elif self._exists(f"tensor {index} of subgraph {graph}", "buffer", buffer, len(self._buffers)):
+            data = self._buffers[buffer]
+        else:
+            data = UNKNOWN
+        return Tensor(
+            index=index,
+            name=schema.text(tensor.Name()),
+            type=schema.type_name(tensor.Type()),
+            shape=schema.vector(shape),
+            signature=schema.vector(tensor.ShapeSignatureAsNumpy()) or None,
+            quantization=_quantization(tensor.Quantization()),
+            data=data,
+            buffer=buffer,
+            is_variable=tensor.IsVariable(),
+            is_sparse=tensor.Sparsity() is not None,
+            has_shape=not isinstance(shape, int),
+        )
+
+    def _operator(self, position: Position, operator: Any, tensors: tuple[Tensor, ...]) -> Operator:
+        holder = f"operator {position[1]} of subgraph {position[0]}"
+        code = operator.OpcodeIndex()
+        has_code = self._exists(holder, "operator code", code, len(self._codes), position)
+        name, version = self._codes[code] if has_code else (f"{UNKNOWN_PREFIX}code", 1)
+        options_type, options = schema.read_options(operator)
+        custom_options = None
+        if name.startswith(CUSTOM_PREFIX):
+            custom_options = self._view(
+                operator.CustomOptionsAsNumpy(), operator.LargeCustomOptionsOffset(), operator.LargeCustomOptionsSize()
+            )
+        result = Operator(
+            index=position[1],
+            name=name,
+            inputs=self._operands(operator.InputsAsNumpy(), tensors, holder, position),
+            outputs=self._present(operator.OutputsAsNumpy(), tensors, holder, position),
+            options=options,
+            options_type=options_type,
+            version=version,
+            custom_options=custom_options,
+            intermediates=self._present(operator.IntermediatesAsNumpy(), tensors, holder, position),
+        )
+        for callee in called_subgraphs(result):
+            self._exists(holder, "subgraph", callee, self._subgraph_count, position)
+        return result
+
+    def _operands(
+        self, indices: Any, tensors: tuple[Tensor, ...], holder: str, operator: Position | None
+    ) -> tuple[Tensor | None, ...]:
+        def resolve(index: int) -> Tensor:
+            if self._exists(holder, "tensor", index, len(tensors), operator):
+                return tensors[index]
+            return Tensor(index, "", type=UNKNOWN, shape=UNKNOWN, data=UNKNOWN)
+
+        return tuple(None if index == OMITTED else resolve(index) for index in schema.vector(indices))
+
+    def _present(
+        self, indices: Any, tensors: tuple[Tensor, ...], holder: str, operator: Position | None = None
+    ) -> tuple[Tensor, ...]:
+        return tuple(tensor for tensor in self._operands(indices, tensors, holder, operator) if tensor is not None)
+
+    def _signature(self, signature: Any) -> Signature:
+        key, graph = schema.text(signature.SignatureKey()), signature.SubgraphIndex()
+        inputs, outputs = (
+            {schema.text(entry.Name()): entry.TensorIndex() for entry in self._each(item, count)}
+            for item, count in (
+                (signature.Inputs, signature.InputsLength()),
+                (signature.Outputs, signature.OutputsLength()),
+            )
+        )
+        if self._exists("a signature", "subgraph", graph, self._subgraph_count):
+            for index in (*inputs.values(), *outputs.values()):
+                self._exists("a signature", "tensor", index, self._root.Subgraphs(graph).TensorsLength())
+        return Signature(key, graph, inputs, outputs)
+
+
+def _quantization(table: Any) -> Quantization | None:
+    if table is None:
+        return None
+    scales, details = schema.vector(table.ScaleAsNumpy()), table.DetailsType()
+    if not scales and not details:  # the converter leaves an empty table, or calibration ranges, on float tensors
+        return None
+    return Quantization(
+        scales=scales,
+        zero_points=schema.vector(table.ZeroPointAsNumpy()),
+        axis=table.QuantizedDimension(),
+        scheme=schema.QUANTIZATION_SCHEMES.get(details, f"scheme {details}"),
+    )

@@ -1,0 +1,43 @@
+"""Places in source text, and the layer that an operator comes from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Span:
+    """1-based, in characters; `end_column` is the first one after the span."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    cell: int | None = None  # 1-based among all cells of a notebook
+    path: str | None = None  # set when the span lies in another file than the checked one
+
+
+@dataclass(frozen=True)
+class Related:
+    span: Span
+    message: str
+
+
+@dataclass(frozen=True)
+class Argument:
+    """An argument of a layer, as it is written."""
+
+    text: str  # "strides=4"
+    span: Span
+    related: tuple[Related, ...] = ()  # where its value was set
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """The call in a script that gives an operator. Operators of one layer share one object."""
+
+    layer: str  # "DepthwiseConv2D"
+    span: Span
+    arguments: Mapping[str, Argument] = field(default_factory=dict)  # by `Constraint.about`
+    related: tuple[Related, ...] = ()  # the helper calls that led here

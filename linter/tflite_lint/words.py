@@ -1,0 +1,37 @@
+"""Small pieces of English that messages share."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def listing(items: Iterable[object], conjunction: str = "and", limit: int | None = None) -> str:
+    """Joins as in "a, b and c", or "a, b and 7 more" past the limit."""
+    words = [str(item) for item in items]
+    if limit is not None and len(words) > limit + 1:
+        words[limit:] = [f"{len(words) - limit:,} more"]
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def either(items: Iterable[object]) -> str:
+    return listing(items, "or")
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def printable(text: str) -> str:
+    """Spells out control characters, so that a name from a file cannot move a cursor or start a line."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str], otherwise: str) -> str:
+    """A complaint with the nearest right spelling, or with `otherwise` where none is near."""
+    nearest = difflib.get_close_matches(name, list(known), n=1, cutoff=0.55)
+    return f"unknown {kind} `{printable(name)}`; " + (f"did you mean `{nearest[0]}`?" if nearest else otherwise)
