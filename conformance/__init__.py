@@ -1,0 +1,1 @@
+"""Measures tflite-lint against the real toolchains."""

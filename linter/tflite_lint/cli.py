@@ -1,0 +1,79 @@
+"""The command line. Each subcommand is a module of `commands`, imported when it is chosen."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from tflite_lint import __version__
+from tflite_lint.commands import TROUBLE, complain
+from tflite_lint.options import SettingsError
+
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # We multiply no matrices, and starting BLAS threads is a third of numpy's import time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = _parse(argv)
+    try:
+        status: int = import_module(f"tflite_lint.commands.{arguments.command}").run(arguments)
+        sys.stdout.flush()
+    except SettingsError as error:
+        complain(str(error))
+        return TROUBLE
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python flushes it again on exit
+        return TROUBLE
+    return status
+
+
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    arguments, rest = parser.parse_known_args(argv)
+    # Paths may stand on both sides of a flag, as they do when a hook appends file names to its `args`.
+    if arguments.command == "check" and not any(word.startswith("-") for word in rest):
+        arguments.paths += rest
+    elif rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return arguments
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="tflite-lint", description="Find the operators that a toolchain will refuse or leave on the CPU."
+    )
+    parser.add_argument("--version", action="version", version=f"tflite-lint {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    check = commands.add_parser(
+        "check",
+        help="check models",
+        allow_abbrev=False,
+        epilog="Exit status: 0 nothing at or above --fail-on, 1 findings, 2 misuse or a file that could not be read.",
+    )
+    check.add_argument("paths", nargs="*", metavar="PATH", help="files and folders (default: this folder)")
+    check.add_argument("--target", action="append", metavar="NAME[@RELEASE]", help="may be repeated (default: litert)")
+    check.add_argument("--output-format", choices=("text", "json", "sarif"), default="text")
+    check.add_argument("--output-file", type=Path, metavar="FILE", help="write the report there instead of stdout")
+    check.add_argument("--fail-on", choices=("error", "warning", "never"), help="what gives exit 1 (default: warning)")
+    check.add_argument("--select", action="append", metavar="RULE", help="report only these rules")
+    check.add_argument("--ignore", action="append", metavar="RULE", help="do not report these rules")
+    source = check.add_mutually_exclusive_group()
+    source.add_argument("--config", type=Path, metavar="FILE", help="use this settings file for every path")
+    source.add_argument("--isolated", action="store_true", help="use no settings file")
+    check.add_argument("--force-exclude", action="store_true", help="apply `exclude` to named files too")
+
+    explain = commands.add_parser("explain", help="explain a rule, or list them all")
+    explain.add_argument("rule", nargs="?", metavar="RULE")
+    commands.add_parser("targets", help="list the targets and their releases")
+    return parser

@@ -1,0 +1,78 @@
+"""`tflite-lint check`."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tflite_lint.commands import CLEAN, FINDINGS, TROUBLE, complain
+from tflite_lint.config import SettingsResolver
+from tflite_lint.diagnostics import FileReport
+from tflite_lint.discovery import find_files
+from tflite_lint.engine import check_file
+from tflite_lint.options import parse_options
+from tflite_lint.reporters.json_report import render_json
+from tflite_lint.reporters.sarif import render_sarif
+from tflite_lint.reporters.text import render_text
+from tflite_lint.words import listing
+
+_SECONDS_BEFORE_PROGRESS = 1.0
+
+
+def run(arguments: Namespace) -> int:
+    flags = {
+        "targets": arguments.target,
+        "select": arguments.select,
+        "ignore": arguments.ignore,
+        "fail-on": arguments.fail_on,
+    }
+    options = parse_options({key: value for key, value in flags.items() if value is not None})
+    resolver = SettingsResolver(options, arguments.config, arguments.isolated)
+    paths = arguments.paths or ["."]
+    files = find_files(paths, resolver, arguments.force_exclude)
+    reports = [check_file(file, resolver) for file in _with_progress(files)]
+
+    is_written = _write(reports, arguments.output_format, arguments.output_file)
+    for report in reports:
+        if report.error:
+            complain(report.error, report.path)
+    if any(map(os.path.isdir, paths)) and not any(r.models or r.error or r.diagnostics for r in reports):
+        print(f"No models found in {listing(paths, limit=3)}, so nothing was checked.", file=sys.stderr)
+    if not is_written or any(report.error for report in reports):
+        return TROUBLE
+    return FINDINGS if any(report.fails for report in reports) else CLEAN
+
+
+def _with_progress(files: Sequence[str]) -> Iterator[str]:
+    """Shows a bar once the run has proved long, so that a short one does not pay for the import."""
+    started = time.monotonic()
+    for done, file in enumerate(files):
+        if time.monotonic() - started > _SECONDS_BEFORE_PROGRESS and sys.stderr.isatty():
+            from tqdm import tqdm
+
+            yield from tqdm(files[done:], initial=done, total=len(files), unit="file", leave=False)
+            return
+        yield file
+
+
+def _write(reports: Sequence[FileReport], output_format: str, output_file: Path | None) -> bool:
+    if output_format == "text":
+        colour = output_file is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        text = render_text(reports, colour and os.environ.get("TERM") != "dumb")
+    else:
+        text = {"json": render_json, "sarif": render_sarif}[output_format](reports)
+    if output_file is None:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+        return True
+    try:
+        output_file.parent.mkdir(parents=True, exist_ok=True)
+        output_file.write_text(text, encoding="utf-8")
+    except OSError as error:
+        complain(f"the report cannot be written ({error.strerror})", str(output_file))
+        return False
+    return True

@@ -1,0 +1,130 @@
+"""Finds the settings file for a path and resolves its settings. The command line, hook and editor all use this."""
+
+from __future__ import annotations
+
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tflite_lint.options import SettingsError, parse_options, strings
+from tflite_lint.patterns import Patterns, absolute
+from tflite_lint.settings import Options, Settings
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+CONFIG_NAMES = ("tflite-lint.toml", "pyproject.toml")  # in one folder, the first wins
+NO_OPTIONS = Options()
+
+
+@dataclass(frozen=True)
+class Config:
+    """One settings file."""
+
+    path: Path
+    options: Options
+    exclude: Patterns
+    overrides: tuple[tuple[Patterns, Options], ...]
+
+
+class SettingsResolver:
+    """Reads each settings file once: make a new resolver when one has changed."""
+
+    def __init__(
+        self,
+        flags: Options = NO_OPTIONS,
+        config_file: Path | None = None,
+        isolated: bool = False,
+        editor_defaults: Options = NO_OPTIONS,
+    ) -> None:
+        self._flags, self._editor_defaults, self._isolated = flags, editor_defaults, isolated
+        self._by_folder: dict[Path, Config | None] = {}
+        self._given = None
+        if config_file is not None:
+            self._given = load_config(config_file)
+            if self._given is None:
+                raise SettingsError(f"{config_file}: there is no [tool.tflite-lint] table in it")
+
+    def settings_for(self, path: Path, in_file: Options = NO_OPTIONS) -> Settings:
+        """`in_file` is what a comment in the checked file says."""
+        weakest_first = [self._editor_defaults]
+        if config := self.config_for(path):
+            overrides = (options for patterns, options in config.overrides if patterns.match(path))
+            weakest_first += (config.options, *overrides)
+        settings = Settings()
+        for options in (*weakest_first, in_file, self._flags):
+            settings = settings.overlaid(options)
+        return settings
+
+    def is_excluded(self, path: Path) -> bool:
+        config = self.config_for(path)
+        return config is not None and config.exclude.match(path)
+
+    def config_for(self, path: Path) -> Config | None:
+        if self._given or self._isolated:
+            return self._given
+        return self._nearest(absolute(path).parent)
+
+    def _nearest(self, folder: Path) -> Config | None:
+        if folder not in self._by_folder:
+            files = (folder / name for name in CONFIG_NAMES)
+            config = next(filter(None, map(load_config, filter(os.path.isfile, files))), None)
+            self._by_folder[folder] = config or (self._nearest(folder.parent) if folder.parent != folder else None)
+        return self._by_folder[folder]
+
+
+def load_config(path: Path) -> Config | None:
+    """None for a pyproject.toml that does not speak of us."""
+    try:
+        table = _our_table(tomllib.loads(path.read_text(encoding="utf-8-sig")), path)
+        return None if table is None else _parse(table, path)
+    except OSError as error:
+        raise SettingsError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise SettingsError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(f"{path}: this is not valid TOML: {error}") from None
+    except SettingsError as error:
+        raise SettingsError(f"{path}: {error}") from None
+
+
+def _our_table(document: dict[str, Any], path: Path) -> Any:
+    tools = document.get("tool")
+    if isinstance(tools, dict):
+        if "tflite_lint" in tools:
+            raise SettingsError("unknown table [tool.tflite_lint]; did you mean [tool.tflite-lint]?")
+        if "tflite-lint" in tools and (path.name == "pyproject.toml" or len(document) == 1):
+            return tools["tflite-lint"]
+    return None if path.name == "pyproject.toml" else document
+
+
+def _parse(table: Any, path: Path) -> Config:
+    if not isinstance(table, dict):
+        raise SettingsError("[tool.tflite-lint] must be a table")
+    overrides = table.get("overrides", [])
+    if not isinstance(overrides, list) or not all(isinstance(entry, dict) for entry in overrides):
+        raise SettingsError("overrides: write each as a table in double brackets, as in [[overrides]]")
+    options = parse_options(table, ("exclude", "overrides"))
+    return Config(path, options, _patterns(table, "exclude", path), tuple(_override(o, path) for o in overrides))
+
+
+def _override(table: dict[str, Any], path: Path) -> tuple[Patterns, Options]:
+    try:
+        options = parse_options(table, ("paths",))
+        if not table.get("paths"):
+            raise SettingsError('each needs `paths`, such as paths = ["models/mcu/"]')
+        return _patterns(table, "paths", path), options
+    except SettingsError as error:
+        raise SettingsError(f"overrides: {error}") from None
+
+
+def _patterns(table: dict[str, Any], key: str, path: Path) -> Patterns:
+    try:
+        lines = [line.replace("\\", "/") for line in strings(table.get(key, []))]
+        return Patterns(path.parent, [line[1:] if line.startswith("./") else line for line in lines])
+    except (SettingsError, ValueError) as error:
+        raise SettingsError(f"{key}: {error}") from None

@@ -1,0 +1,101 @@
+"""What a check hands to the reporters and the language server."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+
+from tflite_lint.model import Model, Position, Related, Span
+
+
+class Severity(Enum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+
+
+class FailOn(Enum):
+    ERROR = "error"
+    WARNING = "warning"
+    NEVER = "never"
+
+    def is_reached_by(self, severity: Severity) -> bool:
+        if self is FailOn.WARNING:
+            return severity is not Severity.INFO
+        return self is FailOn.ERROR and severity is Severity.ERROR
+
+
+class Outcome(Enum):
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Edit:
+    span: Span
+    text: str
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: str
+    edits: tuple[Edit, ...]
+    is_safe: bool  # an unsafe fix changes what the model computes
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    rule: str
+    severity: Severity
+    target: str | None  # None for a flaw in the input itself
+    message: str
+    help: str
+    operators: tuple[Position, ...] = ()  # those to blame come first
+    span: Span | None = None
+    related: tuple[Related, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+    identity: str = ""  # tells it from others of its rule and target, and survives retraining and moved lines
+
+
+@dataclass(frozen=True)
+class TargetResult:
+    """Facts, which ignoring a rule does not change."""
+
+    target: str
+    outcome: Outcome
+    fallback: tuple[Position, ...]
+    rejected: tuple[Position, ...]
+    unknown: tuple[Position, ...]
+    summary: str  # "12 of 13 operators on the NPU (96% of MACs), 2 NPU partitions"
+    mac_share: float | None = None  # on the accelerator; None without one, or where it cannot be told
+    partitions: int | None = None
+
+
+@dataclass(frozen=True)
+class ModelReport:
+    model: Model
+    targets: tuple[TargetResult, ...]
+    diagnostics: tuple[Diagnostic, ...]
+    suppressed: int = 0
+    bugs: tuple[str, ...] = ()  # checks of ours that raised
+
+
+@dataclass(frozen=True)
+class FileReport:
+    path: str
+    models: tuple[ModelReport, ...] = ()
+    error: str | None = None  # why it could not be checked
+    diagnostics: tuple[Diagnostic, ...] = ()  # those that belong to no model
+    fail_on: FailOn = FailOn.WARNING
+    has_default_target: bool = False  # nobody chose a target for it
+    source: tuple[str, ...] | None = None  # the text of a script, or of each cell of a notebook
+    dependencies: tuple[str, ...] = ()  # other files that the result was read from
+
+    @property
+    def all_diagnostics(self) -> tuple[Diagnostic, ...]:
+        return self.diagnostics + tuple(diagnostic for model in self.models for diagnostic in model.diagnostics)
+
+    @property
+    def fails(self) -> bool:
+        return any(self.fail_on.is_reached_by(diagnostic.severity) for diagnostic in self.all_diagnostics)

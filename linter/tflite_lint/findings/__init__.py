@@ -1,0 +1,1 @@
+"""From a target's facts to diagnostics: root causes, suppression, grouping, wording."""

@@ -1,0 +1,25 @@
+"""A root cause: one fact about a model that explains violations on several operators."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tflite_lint.model import Operator
+from tflite_lint.targets.assessment import Violation
+
+
+@dataclass(frozen=True, eq=False)
+class Cause:
+    rule: str
+    reason: str  # a clause that "so 3 operators fall back" can follow
+    help: str
+    operators: tuple[Operator, ...]  # those to blame come first
+    explains: frozenset[str] | None = None  # the rules whose violations it accounts for; None is all
+    explains_fatal: bool = False  # otherwise a rejection keeps its own finding
+    is_minor: bool = False  # reported as `info`
+    is_model_wide: bool = False  # in a script, one finding rather than one for each layer
+
+    def accounts_for(self, violation: Violation) -> bool:
+        if violation.consequence.is_fatal and not self.explains_fatal:
+            return False
+        return self.explains is None or violation.constraint.rule in self.explains

@@ -1,0 +1,84 @@
+"""The root causes that users meet most, in the order in which they claim violations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from tflite_lint.findings.cause import Cause
+from tflite_lint.findings.compiled import COMPILED_FOR, compiled_operator
+from tflite_lint.findings.float_causes import boundary_conversions, float_computation
+from tflite_lint.model import Model, Operator, Subgraph, Tensor, UnknownValueError
+from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
+from tflite_lint.targets.target import Target
+
+_LAYOUT_CHANGES = {(0, 2, 3, 1), (0, 3, 1, 2)}  # channels first to last, and back
+_NEEDS_CHANNELS_LAST = {"CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "AVERAGE_POOL_2D", "MAX_POOL_2D", "PAD"}
+_RUN_TIME_SHAPE_SYMPTOMS = frozenset({"non-constant-operand", "dynamic-shape"})
+
+
+def find_causes(model: Model, target: Target) -> Iterator[Cause]:
+    yield from _compiled(model, target)
+    yield from boundary_conversions(model)
+    for graph in model.subgraphs:
+        yield from _shape_arithmetic(graph)
+    if target.accelerator and target.accelerator.integer_only:
+        yield from float_computation(model)
+    yield from _layout_transposes(model)
+
+
+def _compiled(model: Model, target: Target) -> Iterator[Cause]:
+    name = compiled_operator(model)
+    if name is None or (target.accelerator and name == target.accelerator.compiled_operator):
+        return
+    # What the compiler left behind still matters to a runtime, but not to another accelerator.
+    operators = tuple(op for op in model.operators if op.name == name or target.accelerator)
+    yield Cause(
+        "already-compiled",
+        f"the model is already compiled for {COMPILED_FOR[name]}",
+        "it runs only with that accelerator's driver; to check it for this target, lint the file from before compiling",
+        tuple(sorted(operators, key=lambda op: op.name != name)),
+        explains_fatal=True,
+        is_minor=True,
+    )
+
+
+def _shape_arithmetic(graph: Subgraph) -> Iterator[Cause]:
+    """Operators that compute with sizes rather than data, and those that wait for the result."""
+    sizes: set[Tensor] = set()
+    computing: list[Operator] = []
+    waiting: list[Operator] = []
+    for op in graph.operators:
+        variable = [tensor for tensor in op.present_inputs if not tensor.is_constant]
+        uses_sizes = [tensor in sizes for tensor in variable]
+        if op.name == "SHAPE" or (variable and all(uses_sizes)):
+            computing.append(op)
+            sizes.update(op.outputs if op.name != "FILL" else ())
+        elif any(uses_sizes):
+            waiting.append(op)
+    if not computing:
+        return
+    open_axes = {axis for tensor in graph.model.subgraphs[0].inputs for axis in tensor.dynamic_axes}
+    if open_axes == {0}:
+        reason = "the batch size is open and the model works out shapes at run time"
+        advice = "fix the batch size before converting, with Input(batch_shape=(1, ...)); the converter then folds this"
+    else:
+        reason, advice = "the model works out shapes at run time", FIX_INPUT_SHAPE
+    yield Cause("shape-arithmetic", reason, advice, tuple(computing), explains_fatal=True)
+    yield Cause("shape-arithmetic", reason, advice, tuple(waiting), _RUN_TIME_SHAPE_SYMPTOMS, explains_fatal=True)
+
+
+def _layout_transposes(model: Model) -> Iterator[Cause]:
+    yield Cause(
+        "layout-transpose",
+        "the model switches between channels-first and channels-last layout",
+        "export it channels-last (NHWC), with data_format='channels_last', litert_torch.to_channel_last_io or onnx2tf",
+        tuple(op for op in model.operators if op.name == "TRANSPOSE" and _changes_layout(op)),
+    )
+
+
+def _changes_layout(op: Operator) -> bool:
+    neighbours = op.graph.predecessors(op) + op.graph.successors(op)
+    with suppress(UnknownValueError):
+        return op.input(1).values in _LAYOUT_CHANGES and any(other.name in _NEEDS_CHANNELS_LAST for other in neighbours)
+    return False

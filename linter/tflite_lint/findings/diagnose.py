@@ -1,0 +1,51 @@
+"""The diagnostics for what the targets found in one model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from tflite_lint.diagnostics import Diagnostic, Severity
+from tflite_lint.findings import wording
+from tflite_lint.findings.compiled import COMPILED_FOR
+from tflite_lint.findings.grouping import Finding, group
+from tflite_lint.model import is_known
+from tflite_lint.model.cost import work
+from tflite_lint.rules.flaws import Flaw, FlawKind
+from tflite_lint.targets.assessment import Assessment, Verdict
+
+
+def diagnose_flaws(flaws: Sequence[Flaw], assessments: Sequence[Assessment]) -> Iterator[Diagnostic]:
+    groups: dict[tuple[FlawKind, tuple[str, ...]], list[Flaw]] = {}
+    for flaw in flaws:
+        refusing = tuple(assessment.target.label for assessment in assessments if flaw in assessment.refused_flaws)
+        groups.setdefault((flaw.kind, refusing), []).append(flaw)
+    for (_, refusing), alike in groups.items():
+        yield wording.word_flaws(alike, refusing)
+
+
+def diagnose(assessment: Assessment) -> Iterator[Diagnostic]:
+    target, operators = assessment.target, assessment.model.operators
+    negligible = _negligible_work(assessment)
+    for finding in group(assessment):
+        yield wording.word_finding(finding, target, _severity(finding, negligible))
+    if undecided := [op for op in operators if assessment.verdict(op) is Verdict.UNKNOWN]:
+        yield wording.word_undecided(undecided, target)
+    own = target.accelerator.compiled_operator if target.accelerator else None
+    if own and (compiled := [op for op in operators if op.name == own]):
+        yield wording.word_compiled(compiled, target, COMPILED_FOR[own])
+
+
+def _negligible_work(assessment: Assessment) -> float:
+    accelerator = assessment.target.accelerator
+    if accelerator is None or not accelerator.negligible_share:
+        return 0
+    return accelerator.negligible_share * sum(filter(is_known, map(work, assessment.model.operators)))
+
+
+def _severity(finding: Finding, negligible: float) -> Severity:
+    if finding.cause and finding.cause.is_minor:
+        return Severity.INFO
+    if finding.violations[0].consequence.is_fatal:
+        return Severity.ERROR
+    lost = sum(map(work, finding.operators)) if negligible else 0
+    return Severity.INFO if is_known(lost) and lost < negligible else Severity.WARNING

@@ -1,0 +1,52 @@
+"""Puts violations with one cause into one finding."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from tflite_lint.findings.cause import Cause
+from tflite_lint.findings.causes import find_causes
+from tflite_lint.model import Operator, Origin
+from tflite_lint.targets.assessment import Assessment, Violation
+
+
+@dataclass(eq=False)
+class Finding:
+    rule: str
+    cause: Cause | None
+    origin: Origin | None  # the layer of a script that it is shown on
+    violations: list[Violation] = field(default_factory=list)
+
+    @property
+    def operators(self) -> list[Operator]:
+        """In the model's order, but with conversions last: they are never what a user has to change."""
+        operators = {violation.operator for violation in self.violations if violation.operator is not None}
+        return sorted(operators, key=lambda op: (op.name in ("QUANTIZE", "DEQUANTIZE"), op.position))
+
+
+def group(assessment: Assessment) -> list[Finding]:
+    if not assessment.violations:
+        return []
+    candidates: dict[Operator | None, list[Cause]] = {}
+    for candidate in find_causes(assessment.model, assessment.target):
+        for op in candidate.operators:
+            candidates.setdefault(op, []).append(candidate)
+
+    findings: dict[Hashable, Finding] = {}
+    for violation in assessment.violations:
+        constraint = violation.constraint
+        cause = next((c for c in candidates.get(violation.operator, ()) if c.accounts_for(violation)), None)
+        origin = _origin(violation, cause)
+        rule = cause.rule if cause else constraint.rule
+        text = (cause.reason, cause.help) if cause else (constraint.required, constraint.help)
+        place = origin.span if origin and not (cause and cause.is_model_wide) else None
+        key = (rule, text, violation.consequence, violation.toolchain, place)
+        findings.setdefault(key, Finding(rule, cause, origin)).violations.append(violation)
+    return list(findings.values())
+
+
+def _origin(violation: Violation, cause: Cause | None) -> Origin | None:
+    """The operator's own layer. A helper that the converter adds takes the layer of what it serves."""
+    operators = (violation.operator, *(cause.operators if cause else ()))
+    return next((op.origin for op in operators if op is not None and op.origin is not None), None)

@@ -1,0 +1,25 @@
+"""Operators as a person finds them in a model viewer: by index, kind and layer name."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tflite_lint.model import Model, Operator, Position
+from tflite_lint.model.naming import layer_name
+from tflite_lint.words import listing
+
+_MOST_LISTED = 3
+
+
+def name_operator(op: Operator) -> str:
+    """As in `4 DEPTHWISE_CONV_2D "block2/dw"`."""
+    layer = layer_name(op)
+    subgraph = f" in subgraph {op.graph.index}" if op.graph.index else ""
+    return f"{op.index} {op.name}" + (f' "{layer}"' if layer else "") + subgraph
+
+
+def name_operators(model: Model, positions: Sequence[Position]) -> str:
+    names = [name_operator(model.operator_at(position)) for position in positions[:_MOST_LISTED]]
+    if len(positions) > _MOST_LISTED:
+        names.append(f"{len(positions) - _MOST_LISTED:,} more")
+    return f"operator{'s' * (len(positions) > 1)} {listing(names)}"

@@ -1,0 +1,1 @@
+"""Kinds of problem, and the constraints that several targets share."""

@@ -1,0 +1,56 @@
+"""Constraints on tensor types. Lists of types are written as one string: "int8 uint8 int16"."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import Operand, first_found, names_of
+from tflite_lint.words import either, listing
+
+
+def type_in(types: str, *operands: Operand) -> Constraint:
+    allowed = types.split()
+
+    @constraint(
+        "unsupported-type",
+        f"the {names_of(operands)} must be {either(allowed)}",
+        "convert the model so that this operator gets one of those types, or move the step out of the model",
+    )
+    def check(op: Operator) -> str | None:
+        return first_found(op, operands, lambda name, t: None if t.type in allowed else f"{t.type} {name}")
+
+    return check
+
+
+def same_type(*operands: Operand) -> Constraint:
+    @constraint(
+        "type-mismatch",
+        f"every {names_of(operands)} must have the same type",
+        "quantize the whole model in one mode, or cast before this operator",
+    )
+    def check(op: Operator) -> str | None:
+        found = [(tensor.type, operand.name) for operand in operands for tensor in operand.tensors(op)]
+        if all(kind == found[0][0] for kind, _ in found):
+            return None
+        return listing(dict.fromkeys(f"{kind} {name}" for kind, name in found))
+
+    return check
+
+
+def type_combination(operands: tuple[Operand, ...], *rows: str) -> Constraint:
+    """Each row gives one type per operand, with alternatives as "int32|int64". An absent operand fits any row."""
+    allowed = [[cell.split("|") for cell in row.split()] for row in rows]
+    spelled = either(f"({', '.join(map(either, row))})" for row in allowed)
+
+    @constraint(
+        "unsupported-type",
+        f"the types of {names_of(operands)} must be {spelled}",
+        "quantize the whole model in one mode that gives one of those combinations",
+    )
+    def check(op: Operator) -> str | None:
+        found = [(i, tensor.type) for i, operand in enumerate(operands) for tensor in operand.tensors(op)]
+        if any(all(kind in row[i] for i, kind in found) for row in allowed):
+            return None
+        return listing(dict.fromkeys(f"{kind} {operands[i].name}" for i, kind in found))
+
+    return check

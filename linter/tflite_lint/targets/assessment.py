@@ -1,0 +1,127 @@
+"""The record that a target's stages fill in for one model: facts only, with no grouping or wording."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import Enum
+
+from tflite_lint.model import Model, Operator, TrainedValueError, UnknownValueError
+from tflite_lint.rules.constraint import Constraint
+from tflite_lint.rules.flaws import Flaw
+from tflite_lint.targets.target import Target
+
+
+class Consequence(Enum):
+    FALLBACK = "fallback"
+    REJECTED = "rejected"  # while compiling, loading or allocating
+    FAILS_TO_RUN = "fails to run"  # at the first inference
+    CRASH = "crash"
+
+    @property
+    def is_fatal(self) -> bool:
+        return self is not Consequence.FALLBACK
+
+
+class Verdict(Enum):
+    SUPPORTED = "supported"
+    FALLBACK = "fallback"
+    REJECTED = "rejected"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, eq=False)
+class Violation:
+    operator: Operator | None  # None when the model as a whole is at fault
+    constraint: Constraint
+    found: str
+    consequence: Consequence
+    toolchain: str  # who objects, which under a chain of targets is one of its parts
+
+
+@dataclass(frozen=True)
+class TargetSettings:
+    """What users tell a target about their own build."""
+
+    custom_operators: frozenset[str] = frozenset()
+
+
+class Assessment:
+    def __init__(self, model: Model, target: Target, flaws: tuple[Flaw, ...], settings: TargetSettings) -> None:
+        self.model, self.target, self.flaws, self.settings = model, target, flaws, settings
+        self.violations: list[Violation] = []
+        self.refused_flaws: set[Flaw] = set()
+        self.remarks: list[str] = []  # further figures for the summary
+        self.bugs: list[str] = []  # checks of ours that raised
+        self._broken: dict[Operator, list[Violation]] = {}
+        self._flawed: set[Operator] = set()
+        self._undecided: set[Operator] = set()
+        self._absorbed: set[Operator] = set()
+
+    def run(self) -> Assessment:
+        for stage in self.target.stages:
+            with self.judging(*self.model.operators):
+                stage(self)
+        return self
+
+    @contextmanager
+    def judging(self, *operators: Operator) -> Iterator[None]:
+        """Guards a rewrite or a graph-wide check: if it meets an unknown value, these operators become unknown."""
+        try:
+            yield
+        except Exception as error:
+            self._give_up(error, operators)
+
+    def check(self, op: Operator, constraint: Constraint, consequence: Consequence) -> None:
+        try:
+            found = constraint.probe(op)
+        except Exception as error:
+            self._give_up(error, (op,))
+        else:
+            if found is not None:
+                self.record(op, constraint, found, consequence)
+
+    def record(self, op: Operator | None, constraint: Constraint, found: str, consequence: Consequence) -> None:
+        violation = Violation(op, constraint, found, consequence, self.target.toolchain)
+        self.violations.append(violation)
+        if op is not None:
+            self._broken.setdefault(op, []).append(violation)
+
+    def refuse_flaw(self, flaw: Flaw) -> None:
+        self.refused_flaws.add(flaw)
+        self._flawed.update(flaw.operators)
+
+    def leave_undecided(self, *operators: Operator) -> None:
+        self._undecided.update(operators)
+
+    def absorb(self, *operators: Operator) -> None:
+        """The toolchain fuses, folds or drops these: they count as taken, and later tables pass them by."""
+        self._absorbed.update(operators)
+
+    def is_absorbed(self, op: Operator) -> bool:
+        return op in self._absorbed
+
+    def violations_of(self, op: Operator) -> list[Violation]:
+        return self._broken.get(op, [])
+
+    def falls_back(self, op: Operator) -> bool:
+        return any(violation.consequence is Consequence.FALLBACK for violation in self.violations_of(op))
+
+    def verdict(self, op: Operator) -> Verdict:
+        """A definite violation wins over a check that could not be made."""
+        if op in self._flawed or any(violation.consequence.is_fatal for violation in self.violations_of(op)):
+            return Verdict.REJECTED
+        if op in self._broken:
+            return Verdict.FALLBACK
+        return Verdict.UNKNOWN if op in self._undecided else Verdict.SUPPORTED
+
+    @property
+    def is_rejected(self) -> bool:
+        return bool(self.refused_flaws) or any(violation.consequence.is_fatal for violation in self.violations)
+
+    def _give_up(self, error: Exception, operators: tuple[Operator, ...]) -> None:
+        if not isinstance(error, TrainedValueError):
+            self._undecided.update(operators)
+        if not isinstance(error, UnknownValueError):
+            self.bugs.append(f"{type(error).__name__}: {error}")

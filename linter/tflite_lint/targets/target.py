@@ -1,0 +1,33 @@
+"""What a target is: a toolchain at one release, as an ordered list of stages."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tflite_lint.targets.assessment import Assessment
+
+Stage = Callable[["Assessment"], None]
+
+
+@dataclass(frozen=True)
+class Accelerator:
+    """Where a target puts the operators that it takes, when there is another place for the rest."""
+
+    name: str  # "NPU", as in "2 NPU partitions"
+    place: str  # "the NPU", as in "12 of 13 operators on the NPU"
+    host: str  # "the CPU", as in "falls back to the CPU"
+    integer_only: bool = False
+    compiled_operator: str | None = None  # what its own compiler leaves in a model: "CUSTOM:ethos-u"
+    # A fallback with less than this share of the model's work is only an `info`.
+    negligible_share: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    label: str  # "ethos-u55@5.2"
+    toolchain: str  # "Vela", as in "makes Vela refuse the model"
+    stages: tuple[Stage, ...]
+    accelerator: Accelerator | None = None

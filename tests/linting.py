@@ -1,0 +1,23 @@
+"""Runs the core on a built graph."""
+
+from tflite_lint.engine import check_model
+from tflite_lint.formats import read_models
+from tflite_lint.options import parse_options
+from tflite_lint.settings import Settings
+
+
+def read(graph):
+    """`graph` is a Graph, or the bytes of a model."""
+    (model,) = read_models(graph if isinstance(graph, bytes) else graph.to_bytes())
+    return model
+
+
+def lint(graph, *targets, **settings):
+    table = {key.replace("_", "-"): value for key, value in settings.items()} | {"targets": list(targets or ["litert"])}
+    report = check_model(read(graph), Settings().overlaid(parse_options(table)))
+    assert not report.bugs
+    return report
+
+
+def rules(report):
+    return [diagnostic.rule for diagnostic in report.diagnostics]
