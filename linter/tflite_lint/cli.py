@@ -68,12 +68,24 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--fail-on", choices=("error", "warning", "never"), help="what gives exit 1 (default: warning)")
     check.add_argument("--select", action="append", metavar="RULE", help="report only these rules")
     check.add_argument("--ignore", action="append", metavar="RULE", help="do not report these rules")
-    source = check.add_mutually_exclusive_group()
-    source.add_argument("--config", type=Path, metavar="FILE", help="use this settings file for every path")
-    source.add_argument("--isolated", action="store_true", help="use no settings file")
+    _add_settings_flags(check)
     check.add_argument("--force-exclude", action="store_true", help="apply `exclude` to named files too")
 
     explain = commands.add_parser("explain", help="explain a rule, or list them all")
     explain.add_argument("rule", nargs="?", metavar="RULE")
     commands.add_parser("targets", help="list the targets and their releases")
+
+    resolver = commands.add_parser("resolver", help="print the TFLite Micro operator resolver that models need")
+    resolver.add_argument("paths", nargs="+", metavar="MODEL")
+    resolver.add_argument("--target", action="append", metavar="NAME[@RELEASE]", help="such as ethos-u55+tflite-micro")
+    _add_settings_flags(resolver)
+
+    server = commands.add_parser("server", help="run the language server on stdin and stdout")
+    server.add_argument("--stdio", action="store_true", help="accepted because some editors pass it")
     return parser
+
+
+def _add_settings_flags(command: argparse.ArgumentParser) -> None:
+    source = command.add_mutually_exclusive_group()
+    source.add_argument("--config", type=Path, metavar="FILE", help="use this settings file for every path")
+    source.add_argument("--isolated", action="store_true", help="use no settings file")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -108,18 +108,23 @@ def _parse(table: Any, path: Path) -> Config:
     overrides = table.get("overrides", [])
     if not isinstance(overrides, list) or not all(isinstance(entry, dict) for entry in overrides):
         raise SettingsError("overrides: write each as a table in double brackets, as in [[overrides]]")
-    options = parse_options(table, ("exclude", "overrides"))
+    options = _options(table, path, "exclude", "overrides")
     return Config(path, options, _patterns(table, "exclude", path), tuple(_override(o, path) for o in overrides))
 
 
 def _override(table: dict[str, Any], path: Path) -> tuple[Patterns, Options]:
     try:
-        options = parse_options(table, ("paths",))
+        options = _options(table, path, "paths")
         if not table.get("paths"):
             raise SettingsError('each needs `paths`, such as paths = ["models/mcu/"]')
         return _patterns(table, "paths", path), options
     except SettingsError as error:
         raise SettingsError(f"overrides: {error}") from None
+
+
+def _options(table: dict[str, Any], path: Path, *other_keys: str) -> Options:
+    options = parse_options(table, other_keys)
+    return replace(options, resolver=path.parent / options.resolver) if options.resolver else options
 
 
 def _patterns(table: dict[str, Any], key: str, path: Path) -> Patterns:

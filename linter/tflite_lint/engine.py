@@ -39,7 +39,7 @@ def file_report(path: str, models: Iterable[ModelReport], settings: Settings) ->
 
 def check_model(model: Model, settings: Settings) -> ModelReport:
     flaws = find_flaws(model)
-    target_settings = TargetSettings(settings.custom_operators)
+    target_settings = TargetSettings(settings.custom_operators, settings.resolver)
     assessments = [Assessment(model, load_target(label), flaws, target_settings).run() for label in settings.targets]
     found = [*diagnose_flaws(flaws, assessments), *(d for assessment in assessments for d in diagnose(assessment))]
     reported = apply_settings(found, settings)

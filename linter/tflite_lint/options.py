@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
 from enum import Enum
+from pathlib import Path
 from typing import Any, TypeVar
 
 from tflite_lint.diagnostics import FailOn, Severity
 from tflite_lint.model.graph import CUSTOM_PREFIX
 from tflite_lint.rules.catalog import rule_names
-from tflite_lint.settings import Options
+from tflite_lint.settings import Options, QuantizationMode
 from tflite_lint.targets import UnknownTargetError, canonical_label
 from tflite_lint.words import either, printable, unknown_name
 
@@ -88,6 +89,12 @@ def _severities(value: Any) -> dict[str, Severity]:
     return {rule_name(rule): _choice(Severity, level) for rule, level in value.items()}
 
 
+def _path(value: Any) -> Path:
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        raise SettingsError(f"expected the path of a file, found {printable(repr(value))}")
+    return Path(value.replace("\\", "/"))
+
+
 _KEYS: dict[str, Callable[[Any], Any]] = {
     "targets": _targets,
     "select": _selection,
@@ -95,4 +102,6 @@ _KEYS: dict[str, Callable[[Any], Any]] = {
     "severity": _severities,
     "fail-on": lambda value: _choice(FailOn, value),
     "custom-operators": lambda value: frozenset(name.removeprefix(CUSTOM_PREFIX) for name in _names(value)),
+    "quantization": lambda value: _choice(QuantizationMode, value),
+    "resolver": _path,
 }

@@ -4,9 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum
+from pathlib import Path
 
 from tflite_lint.diagnostics import FailOn, Severity
 from tflite_lint.targets import DEFAULT_TARGET, canonical_label
+
+
+class QuantizationMode(Enum):
+    """How a script's model is taken to be converted when the script does not say."""
+
+    FLOAT32 = "float32"
+    FLOAT16 = "float16"
+    DYNAMIC_RANGE = "dynamic-range"
+    INT8 = "int8"
+    INT16X8 = "int16x8"
 
 
 @dataclass(frozen=True)
@@ -19,6 +31,8 @@ class Options:
     severity: Mapping[str, Severity] = field(default_factory=dict)
     fail_on: FailOn | None = None
     custom_operators: frozenset[str] = frozenset()
+    quantization: QuantizationMode | None = None
+    resolver: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,8 @@ class Settings:
     severity: Mapping[str, Severity] = field(default_factory=dict)
     fail_on: FailOn = FailOn.WARNING
     custom_operators: frozenset[str] = frozenset()
+    quantization: QuantizationMode | None = None  # None is what the targets need
+    resolver: Path | None = None  # the C++ file that registers TFLite Micro's kernels
 
     def overlaid(self, options: Options) -> Settings:
         """These settings under a stronger source. Selecting a rule there lifts an `ignore` made here."""
@@ -42,6 +58,8 @@ class Settings:
             severity={**self.severity, **options.severity},
             fail_on=options.fail_on or self.fail_on,
             custom_operators=self.custom_operators | options.custom_operators,
+            quantization=options.quantization or self.quantization,
+            resolver=options.resolver or self.resolver,
         )
 
     def reports(self, rule: str) -> bool:

@@ -1,7 +1,7 @@
 """What a file is read into and what a script is predicted to become. Immutable, with no I/O."""
 
 from tflite_lint.model.graph import BadIndex, Model, Operator, Position, Signature, Subgraph
-from tflite_lint.model.origin import Argument, Origin, Related, Span
+from tflite_lint.model.origin import Argument, Layer, Origin, Related, Span
 from tflite_lint.model.tensor import Quantization, Tensor, format_shape
 from tflite_lint.model.unknown import (
     TRAINED,
@@ -18,6 +18,7 @@ __all__ = [
     "UNKNOWN",
     "Argument",
     "BadIndex",
+    "Layer",
     "MalformedError",
     "Model",
     "Operator",

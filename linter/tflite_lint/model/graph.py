@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from tflite_lint.model.origin import Origin
+from tflite_lint.model.origin import Layer, Origin, Span
 from tflite_lint.model.tensor import NEWER_TYPE_PREFIX, Tensor
 from tflite_lint.model.unknown import MalformedError, is_known
 
@@ -173,6 +173,8 @@ class Model:
     signatures: tuple[Signature, ...] = ()
     metadata: Mapping[str, memoryview] = field(default_factory=dict)
     bad_indices: tuple[BadIndex, ...] = ()
+    span: Span | None = None  # where a script makes it
+    layers: tuple[Layer, ...] = ()
 
     def __post_init__(self) -> None:
         for graph in self.subgraphs:

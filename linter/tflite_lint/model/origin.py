@@ -41,3 +41,12 @@ class Origin:
     span: Span
     arguments: Mapping[str, Argument] = field(default_factory=dict)  # by `Constraint.about`
     related: tuple[Related, ...] = ()  # the helper calls that led here
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """One use of a layer in a script's model. One that is folded away has no operators, or shares another's."""
+
+    origin: Origin
+    output_shapes: tuple[tuple[int, ...], ...]  # -1 marks a dynamic axis
+    operators: tuple[tuple[int, int], ...]

@@ -24,6 +24,8 @@ FAMILIES = {
     "ethos-u55": Family("Arm Ethos-U55 NPU, compiled by Vela", ("5.2",), "ethos_u"),
     "ethos-u65": Family("Arm Ethos-U65 NPU, compiled by Vela", ("5.2",), "ethos_u"),
     "ethos-u85": Family("Arm Ethos-U85 NPU, compiled by Vela", ("5.2",), "ethos_u"),
+    "xnnpack": Family("LiteRT with its default XNNPACK delegate", ("2.4",), "xnnpack"),
+    "tflite-micro": Family("TFLite Micro, reference kernels", ("2026.10",), "micro"),
 }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum
+from pathlib import Path
 
 from tflite_lint.model import Model, Operator, TrainedValueError, UnknownValueError
 from tflite_lint.rules.constraint import Constraint
@@ -45,6 +46,7 @@ class TargetSettings:
     """What users tell a target about their own build."""
 
     custom_operators: frozenset[str] = frozenset()
+    resolver: Path | None = None
 
 
 class Assessment:

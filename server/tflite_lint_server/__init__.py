@@ -1,0 +1,1 @@
+"""The language server: protocol only. Every finding comes from tflite_lint."""
