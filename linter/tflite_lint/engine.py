@@ -12,10 +12,11 @@ from tflite_lint.findings.diagnose import diagnose, diagnose_flaws
 from tflite_lint.findings.summary import summarize
 from tflite_lint.formats import UnreadableError, load_content, read_models
 from tflite_lint.model import Model
+from tflite_lint.options import SettingsError
 from tflite_lint.rules.flaws import find_flaws
 from tflite_lint.settings import Settings
 from tflite_lint.targets import load_target
-from tflite_lint.targets.assessment import Assessment, TargetSettings
+from tflite_lint.targets.assessment import Assessment, SourceFile, TargetSettings
 
 _WORST_FIRST = list(Severity)
 
@@ -34,12 +35,19 @@ def file_report(path: str, models: Iterable[ModelReport], settings: Settings) ->
     models = tuple(models)
     bug = next((bug for model in models for bug in model.bugs), None)
     error = f"A check failed through a bug in tflite-lint ({bug}); please report it, with this file." if bug else None
-    return FileReport(path, models, error, fail_on=settings.fail_on, has_default_target=settings.has_default_target)
+    return FileReport(
+        path,
+        models,
+        error,
+        fail_on=settings.fail_on,
+        has_default_target=settings.has_default_target,
+        dependencies=(str(settings.resolver),) if settings.resolver else (),
+    )
 
 
 def check_model(model: Model, settings: Settings) -> ModelReport:
     flaws = find_flaws(model)
-    target_settings = TargetSettings(settings.custom_operators, settings.resolver)
+    target_settings = TargetSettings(settings.custom_operators, _read_resolver(settings.resolver))
     assessments = [Assessment(model, load_target(label), flaws, target_settings).run() for label in settings.targets]
     found = [*diagnose_flaws(flaws, assessments), *(d for assessment in assessments for d in diagnose(assessment))]
     reported = apply_settings(found, settings)
@@ -60,3 +68,10 @@ def apply_settings(diagnostics: Iterable[Diagnostic], settings: Settings) -> tup
         if settings.reports(diagnostic.rule)
     )
     return tuple(sorted(wanted, key=lambda d: (_WORST_FIRST.index(d.severity), d.operators[:1])))
+
+
+def _read_resolver(path: Path | None) -> SourceFile | None:
+    try:
+        return SourceFile(path, path.read_text(encoding="utf-8-sig", errors="replace")) if path else None
+    except OSError as error:
+        raise SettingsError(f"resolver: {path}: {error.strerror}") from None

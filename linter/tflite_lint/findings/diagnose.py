@@ -28,6 +28,7 @@ def diagnose(assessment: Assessment) -> Iterator[Diagnostic]:
     negligible = _negligible_work(assessment)
     for finding in group(assessment):
         yield wording.word_finding(finding, target, _severity(finding, negligible))
+    yield from assessment.reports
     if undecided := [op for op in operators if assessment.verdict(op) is Verdict.UNKNOWN]:
         yield wording.word_undecided(undecided, target)
     own = target.accelerator.compiled_operator if target.accelerator else None

@@ -28,8 +28,10 @@ def summarize(assessment: Assessment) -> TargetResult:
         summary = f"already compiled for {COMPILED_FOR[compiled]}"
         if left := sum(op.name != compiled for op in model.operators):
             summary += f", with {count(left, 'operator')} left to the CPU"
+        if outcome is Outcome.REJECTED:
+            summary += f"; {_refusal(assessment)}"
     elif outcome is Outcome.REJECTED:
-        summary = f"{assessment.target.toolchain} does not take the model"
+        summary = _refusal(assessment)
         if blamed := len(operators[Verdict.REJECTED]):
             summary += f", because of {blamed:,} of {count(len(model.operators), 'operator')}"
     elif accelerator:
@@ -55,6 +57,11 @@ def summarize(assessment: Assessment) -> TargetResult:
 def share_of_macs(operators: Iterable[Operator], model: Model) -> float | None:
     total = sum(map(macs, model.operators))
     return sum(map(macs, operators)) / total if is_known(total) and total > 0 else None
+
+
+def _refusal(assessment: Assessment) -> str:
+    objectors = (violation.toolchain for violation in assessment.violations if violation.consequence.is_fatal)
+    return f"{next(objectors, assessment.target.toolchain)} does not take the model"
 
 
 def _placement(accelerator: Accelerator, taken: int, total: int, share: float | None, partitions: int | None) -> str:

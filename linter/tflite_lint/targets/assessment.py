@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
+from tflite_lint.diagnostics import Diagnostic, Severity
 from tflite_lint.model import Model, Operator, TrainedValueError, UnknownValueError
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.flaws import Flaw
@@ -42,11 +43,17 @@ class Violation:
 
 
 @dataclass(frozen=True)
+class SourceFile:
+    path: Path
+    text: str
+
+
+@dataclass(frozen=True)
 class TargetSettings:
     """What users tell a target about their own build."""
 
     custom_operators: frozenset[str] = frozenset()
-    resolver: Path | None = None
+    resolver: SourceFile | None = None
 
 
 class Assessment:
@@ -54,10 +61,11 @@ class Assessment:
         self.model, self.target, self.flaws, self.settings = model, target, flaws, settings
         self.violations: list[Violation] = []
         self.refused_flaws: set[Flaw] = set()
+        self.reports: list[Diagnostic] = []
         self.remarks: list[str] = []  # further figures for the summary
         self.bugs: list[str] = []  # checks of ours that raised
         self._broken: dict[Operator, list[Violation]] = {}
-        self._flawed: set[Operator] = set()
+        self._blamed: set[Operator] = set()
         self._undecided: set[Operator] = set()
         self._absorbed: set[Operator] = set()
 
@@ -85,14 +93,22 @@ class Assessment:
                 self.record(op, constraint, found, consequence)
 
     def record(self, op: Operator | None, constraint: Constraint, found: str, consequence: Consequence) -> None:
-        violation = Violation(op, constraint, found, consequence, self.target.toolchain)
+        self.add(Violation(op, constraint, found, consequence, self.target.toolchain))
+
+    def add(self, violation: Violation) -> None:
         self.violations.append(violation)
-        if op is not None:
-            self._broken.setdefault(op, []).append(violation)
+        if violation.operator is not None:
+            self._broken.setdefault(violation.operator, []).append(violation)
+
+    def report(self, diagnostic: Diagnostic) -> None:
+        """A finding about the user's build rather than the model, worded by the target. An error rejects."""
+        self.reports.append(diagnostic)
+        if diagnostic.severity is Severity.ERROR:
+            self._blamed.update(map(self.model.operator_at, diagnostic.operators))
 
     def refuse_flaw(self, flaw: Flaw) -> None:
         self.refused_flaws.add(flaw)
-        self._flawed.update(flaw.operators)
+        self._blamed.update(flaw.operators)
 
     def leave_undecided(self, *operators: Operator) -> None:
         self._undecided.update(operators)
@@ -112,7 +128,7 @@ class Assessment:
 
     def verdict(self, op: Operator) -> Verdict:
         """A definite violation wins over a check that could not be made."""
-        if op in self._flawed or any(violation.consequence.is_fatal for violation in self.violations_of(op)):
+        if op in self._blamed or any(violation.consequence.is_fatal for violation in self.violations_of(op)):
             return Verdict.REJECTED
         if op in self._broken:
             return Verdict.FALLBACK
@@ -120,7 +136,11 @@ class Assessment:
 
     @property
     def is_rejected(self) -> bool:
-        return bool(self.refused_flaws) or any(violation.consequence.is_fatal for violation in self.violations)
+        return (
+            bool(self.refused_flaws)
+            or any(violation.consequence.is_fatal for violation in self.violations)
+            or any(report.severity is Severity.ERROR for report in self.reports)
+        )
 
     def _give_up(self, error: Exception, operators: tuple[Operator, ...]) -> None:
         if not isinstance(error, TrainedValueError):
