@@ -8,8 +8,12 @@
 Tensors are int8 with a scale unless told otherwise. What no operator reads becomes an output of the graph.
 """
 
+from __future__ import annotations
+
 import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import flatbuffers
 import numpy as np
@@ -18,11 +22,12 @@ import tflite
 from tflite_lint.formats import schema
 
 QUANTIZED_BY_DEFAULT = ("int8", "uint8", "int16")
-DEFAULT = object()
+DEFAULT: Any = object()
+Outputs = TypeVar("Outputs")
 WINDOW = {"padding": "SAME", "stride_h": 1, "stride_w": 1}
 POOL = ("Pool2DOptions", {**WINDOW, "filter_height": 2, "filter_width": 2})
 # Option tables that are not simply named after their operator, and the values that an operator cannot do without.
-OPTIONS = {
+OPTIONS: dict[str | int, tuple[str | None, dict[str, Any]]] = {
     "CONV_2D": ("Conv2DOptions", WINDOW),
     "DEPTHWISE_CONV_2D": ("DepthwiseConv2DOptions", {**WINDOW, "depth_multiplier": 1}),
     "TRANSPOSE_CONV": ("TransposeConvOptions", WINDOW),
@@ -43,13 +48,13 @@ TABLES = {name.lower(): name for name in (*schema.OPTION_TABLES.values(), *schem
 @dataclass(eq=False)
 class TensorSpec:
     index: int
-    shape: list | None
-    type: str | int
-    scales: list
-    zero_points: list
+    shape: Any
+    type: Any
+    scales: list[float]
+    zero_points: list[int]
     axis: int
     name: str
-    signature: list | None
+    signature: Sequence[int] | None
     variable: bool
     data: bytes | None
     buffer: int | None
@@ -58,36 +63,36 @@ class TensorSpec:
 @dataclass
 class OperatorSpec:
     name: str | int
-    inputs: list
-    outputs: list
+    inputs: Sequence[Any]
+    outputs: Sequence[Any]
     version: int
     table: str | None
-    options: dict
+    options: dict[str, Any]
     custom_options: bytes | None
-    intermediates: list
+    intermediates: Sequence[Any]
 
 
 @dataclass
 class Graph:
-    tensors: list = field(default_factory=list)
-    operators: list = field(default_factory=list)
-    inputs: list = field(default_factory=list)
-    outputs: list | None = None
+    tensors: list[TensorSpec] = field(default_factory=list)
+    operators: list[OperatorSpec] = field(default_factory=list)
+    inputs: list[TensorSpec] = field(default_factory=list)
+    outputs: list[TensorSpec] | None = None
 
     def tensor(
         self,
-        shape,
-        type="int8",
+        shape: Sequence[int] | None,
+        type: Any = "int8",
         *,
-        scale=DEFAULT,
-        zero_point=0,
-        axis=0,
-        name=None,
-        signature=None,
-        variable=False,
-        data=None,
-        buffer=None,
-    ):
+        scale: Any = DEFAULT,
+        zero_point: int | list[int] = 0,
+        axis: int = 0,
+        name: str | None = None,
+        signature: Sequence[int] | None = None,
+        variable: bool = False,
+        data: bytes | None = None,
+        buffer: int | None = None,
+    ) -> TensorSpec:
         """`scale` and `zero_point` may be lists; `scale=None` leaves the tensor unquantized."""
         if scale is DEFAULT:
             scale = 0.1 if type in QUANTIZED_BY_DEFAULT else None
@@ -100,18 +105,29 @@ class Graph:
         )
         return self.tensors[-1]
 
-    def input(self, shape, type="int8", **details):
+    def input(self, shape: Sequence[int] | None, type: Any = "int8", **details: Any) -> TensorSpec:
         self.inputs.append(self.tensor(shape, type, **details))
         return self.inputs[-1]
 
-    def constant(self, values, type="int32", **details):
+    def constant(self, values: Any, type: Any = "int32", **details: Any) -> TensorSpec:
         array = np.asarray(values, type)
         return self.tensor(list(array.shape), type, data=array.tobytes(), **details)
 
-    def weights(self, shape, type="int8", **details):
+    def weights(self, shape: Sequence[int], type: Any = "int8", **details: Any) -> TensorSpec:
         return self.constant(np.ones(shape), type, **details)
 
-    def op(self, name, inputs, outputs, *, version=1, table=DEFAULT, custom_options=None, intermediates=(), **options):
+    def op(
+        self,
+        name: str | int,
+        inputs: Sequence[TensorSpec | int | None],
+        outputs: Outputs,
+        *,
+        version: int = 1,
+        table: str | None = DEFAULT,
+        custom_options: bytes | None = None,
+        intermediates: Sequence[TensorSpec] = (),
+        **options: Any,
+    ) -> Outputs:
         """Adds an operator and returns `outputs`. An input may be None (left out) or a bare index."""
         usual_table, usual = OPTIONS.get(name) or (TABLES.get(f"{name}options".replace("_", "").lower()), {})
         listed = outputs if isinstance(outputs, list) else [outputs]
@@ -122,15 +138,24 @@ class Graph:
         )
         return outputs
 
-    def like(self, tensor, shape=None, **details):
+    def like(self, tensor: TensorSpec, shape: Sequence[int] | None = None, **details: Any) -> TensorSpec:
         """A new tensor of the same type and quantization."""
-        details = {"scale": tensor.scales, "zero_point": tensor.zero_points} | details
+        details = {"scale": tensor.scales, "zero_point": tensor.zero_points, **details}
         return self.tensor(tensor.shape if shape is None else shape, tensor.type, **details)
 
-    def unary(self, name, x, **options):
+    def unary(self, name: str, x: TensorSpec, **options: Any) -> TensorSpec:
         return self.op(name, [x], self.like(x), **options)
 
-    def conv(self, x, filters=4, kernel=3, stride=1, depthwise=False, name=None, **options):
+    def conv(
+        self,
+        x: TensorSpec,
+        filters: int = 4,
+        kernel: int = 3,
+        stride: int = 1,
+        depthwise: bool = False,
+        name: str | None = None,
+        **options: Any,
+    ) -> TensorSpec:
         """A convolution with SAME padding, in the type of `x`."""
         batch, height, width, channels = x.shape
         filters = channels if depthwise else filters
@@ -142,38 +167,45 @@ class Graph:
             bias = self.weights([filters], "int64" if x.type == "int16" else "int32", scale=0.1 * x.scales[0])
         output = self.like(x, [batch, math.ceil(height / stride), math.ceil(width / stride), filters], name=name)
         operator = "DEPTHWISE_CONV_2D" if depthwise else "CONV_2D"
-        return self.op(operator, [x, weights, bias], output, **{"stride_h": stride, "stride_w": stride} | options)
+        options = {"stride_h": stride, "stride_w": stride, **options}
+        return self.op(operator, [x, weights, bias], output, **options)
 
-    def to_bytes(self, *other_subgraphs, **extras):
+    def to_bytes(self, *other_subgraphs: Graph, **extras: Any) -> bytes:
         return _Writer([self, *other_subgraphs], **extras).finish()
 
 
-def _number(names, name):
+def _number(names: Mapping[int, str], name: str | int) -> int:
     return name if isinstance(name, int) else next(number for number, known in names.items() if known == name)
 
 
-def _indices(tensors):
+def _indices(tensors: Iterable[TensorSpec | int | None]) -> Any:
     return np.array([-1 if t is None else t if isinstance(t, int) else t.index for t in tensors], np.int32)
 
 
 class _Writer:
-    def __init__(self, graphs, signatures=None, metadata=None, data_offset=None):
+    def __init__(
+        self,
+        graphs: list[Graph],
+        signatures: Mapping[str, int] | None = None,
+        metadata: Mapping[str, bytes] | None = None,
+        data_offset: int | None = None,
+    ) -> None:
         """`signatures` maps keys to subgraphs. With `data_offset`, constants are stored from there, past the tables."""
         self.builder = flatbuffers.Builder()
         self.graphs, self.signatures, self.metadata = graphs, signatures or {}, metadata or {}
         self.data_offset, self.tail = data_offset, b""
         self.buffers = [self.table("Buffer")]
-        self.codes = {}
+        self.codes: dict[tuple[str | int, int], int] = {}
 
-    def table(self, kind, /, **fields):
+    def table(self, kind: str, /, **fields: Any) -> int:
         """Strings and arrays are written first; a list holds tables that are written already."""
         values = {name: self.value(value) for name, value in fields.items() if value is not None}
         getattr(tflite, f"{kind}Start")(self.builder)
         for name, value in values.items():
             getattr(tflite, f"{kind}Add{name.title().replace('_', '')}")(self.builder, value)
-        return getattr(tflite, f"{kind}End")(self.builder)
+        return int(getattr(tflite, f"{kind}End")(self.builder))
 
-    def value(self, value):
+    def value(self, value: Any) -> Any:
         if isinstance(value, str):
             return self.builder.CreateString(value)
         if isinstance(value, bytes):
@@ -188,7 +220,7 @@ class _Writer:
             return self.builder.EndVector()
         return value
 
-    def buffer(self, data):
+    def buffer(self, data: bytes | None) -> int:
         if data is not None and self.data_offset:
             self.buffers.append(self.table("Buffer", offset=self.data_offset + len(self.tail), size=len(data)))
             self.tail += data
@@ -196,7 +228,7 @@ class _Writer:
             self.buffers.append(self.table("Buffer", data=data))
         return len(self.buffers) - 1
 
-    def tensor(self, spec):
+    def tensor(self, spec: TensorSpec) -> int:
         quantization = None
         if spec.scales:
             quantization = self.table(
@@ -216,8 +248,8 @@ class _Writer:
             is_variable=spec.variable,
         )
 
-    def options(self, spec):
-        def stored(name, value):
+    def options(self, spec: OperatorSpec) -> dict[str, Any]:
+        def stored(name: str, value: Any) -> Any:
             if name in schema.ENUMERATED_OPTIONS:
                 return _number(schema.ENUMERATED_OPTIONS[name], value)
             return np.array(value, np.int32) if isinstance(value, list | tuple) else value
@@ -229,7 +261,7 @@ class _Writer:
             return {"builtin_options": table, "builtin_options_type": _number(schema.OPTION_TABLES, spec.table)}
         return {"builtin_options2": table, "builtin_options2_type": _number(schema.OPTION_TABLES_2, spec.table)}
 
-    def operator(self, spec):
+    def operator(self, spec: OperatorSpec) -> int:
         return self.table(
             "Operator",
             opcode_index=self.codes.setdefault((spec.name, spec.version), len(self.codes)),
@@ -240,13 +272,13 @@ class _Writer:
             **self.options(spec),
         )
 
-    def code(self, name, version):
-        custom = name.removeprefix("CUSTOM:") if str(name).startswith("CUSTOM:") else None
+    def code(self, name: str | int, version: int) -> int:
+        custom = name.removeprefix("CUSTOM:") if isinstance(name, str) and name.startswith("CUSTOM:") else None
         number = _number(schema.OPERATORS, "CUSTOM" if custom else name)
         fields = {"builtin_code": number, "deprecated_builtin_code": min(number, 127), "custom_code": custom}
         return self.table("OperatorCode", version=version, **fields)
 
-    def subgraph(self, graph):
+    def subgraph(self, graph: Graph) -> int:
         return self.table(
             "SubGraph",
             tensors=[self.tensor(spec) for spec in graph.tensors],
@@ -255,20 +287,20 @@ class _Writer:
             outputs=_indices(self.outputs(graph)),
         )
 
-    def outputs(self, graph):
+    def outputs(self, graph: Graph) -> list[TensorSpec]:
         if graph.outputs is not None:
             return graph.outputs
         read = {tensor for op in graph.operators for tensor in op.inputs}
         return [tensor for op in graph.operators for tensor in op.outputs if tensor not in read]
 
-    def signature(self, key, index):
+    def signature(self, key: str, index: int) -> int:
         inputs, outputs = (
             [self.table("TensorMap", name=tensor.name, tensor_index=tensor.index) for tensor in tensors]
             for tensors in (self.graphs[index].inputs, self.outputs(self.graphs[index]))
         )
         return self.table("SignatureDef", signature_key=key, subgraph_index=index, inputs=inputs, outputs=outputs)
 
-    def finish(self):
+    def finish(self) -> bytes:
         model = self.table(
             "Model",
             version=3,
