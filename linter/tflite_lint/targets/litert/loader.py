@@ -1,0 +1,50 @@
+"""What LiteRT refuses in any subgraph while it loads a model (core/interpreter_builder.cc, core/subgraph.cc)."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Model, Subgraph
+from tflite_lint.rules.flaws import Flaw, FlawKind
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.litert.operators import BUILTINS, VERSIONS
+from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Table
+
+
+def _running_subgraphs(model: Model) -> set[Subgraph]:
+    entries = {0} | {signature.subgraph for signature in model.signatures}
+    waiting = [graph for graph in model.subgraphs if graph.index in entries]
+    reached = set(waiting)
+    while waiting:
+        called = {callee for op in waiting.pop().operators for callee in model.callees(op)} - reached
+        reached |= called
+        waiting += called
+    return reached
+
+
+def drop_idle_subgraphs(assessment: Assessment) -> None:
+    """A subgraph that no signature or operator calls is loaded, but its kernels are never prepared."""
+    running = _running_subgraphs(assessment.model)
+    assessment.absorb(*(op for op in assessment.model.operators if op.graph not in running))
+
+
+def _has_axes(flaw: Flaw) -> bool:
+    return flaw.tensor is not None and flaw.tensor.rank > 0
+
+
+def _lacks_data(flaw: Flaw) -> bool:
+    """Memory is planned for a graph's outputs, but not for what an operator reads out of nowhere."""
+    return any(op.name != "RESHAPE" or op.input() is flaw.tensor for op in flaw.operators if not op.is_custom)
+
+
+LOADING = (
+    RefusedFlaws(
+        FlawKind.BAD_INDEX,
+        FlawKind.NEGATIVE_SIZE,
+        FlawKind.BUFFER_TOO_SMALL,
+        FlawKind.AXIS_OUT_OF_RANGE,
+        FlawKind.ZERO_POINT_COUNT,
+    ),
+    RefusedFlaws(FlawKind.SCALE_COUNT, when=_has_axes),
+    RefusedFlaws(FlawKind.NEVER_MADE, when=_lacks_data),
+    OperatorSet(Consequence.REJECTED, "LiteRT", BUILTINS, scope=lambda _, op: not op.is_custom),
+    Table(Consequence.REJECTED, VERSIONS),
+)

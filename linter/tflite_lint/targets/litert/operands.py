@@ -1,0 +1,36 @@
+"""What messages call the operands of LiteRT's operators."""
+
+from tflite_lint.rules.operands import inputs_at, output_at
+
+BOTH_INPUTS = inputs_at("input", 0, 1)
+SECOND_INPUT = inputs_at("second input", 1)
+AXIS = inputs_at("axis", 1)
+INDICES = inputs_at("indices", 1)
+SHAPE = inputs_at("shape", 1)
+SIZE = inputs_at("size", 1)
+PADDINGS = inputs_at("paddings", 1)
+PAD_VALUE = inputs_at("padding value", 2)
+PERMUTATION = inputs_at("permutation", 1)
+MULTIPLES = inputs_at("multiples", 1)
+BLOCK = inputs_at("block shape", 1)
+BORDERS = inputs_at("paddings or crops", 2)
+BEGIN = inputs_at("begin", 1)
+END = inputs_at("end", 2)
+STRIDES = inputs_at("strides", 3)
+SLICE_SIZE = inputs_at("size", 2)
+CONDITION = inputs_at("condition", 0)
+CHOICES = inputs_at("choice", 1, 2)
+VALUE = inputs_at("value", 1)
+TABLE = inputs_at("table", 1)
+UPDATES = inputs_at("updates", 1)
+START = inputs_at("start indices", 2)
+SEGMENT_IDS = inputs_at("segment ids", 1)
+FFT_LENGTH = inputs_at("FFT length", 1)
+INDEX_OUTPUT = output_at("index output", 1)
+
+# Operators whose first input is not their data.
+FIRST_INDICES = inputs_at("indices", 0)
+OUTPUT_SHAPE = inputs_at("output shape", 0)
+SPLIT_INPUT = inputs_at("input", 1)
+TRANSPOSED_INPUT = inputs_at("input", 2)
+TRANSPOSED_BIAS = inputs_at("bias", 3)

@@ -1,0 +1,205 @@
+"""What the integer kernels demand of scales and zero points (kernels/*.cc, kernels/kernel_util.cc)."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator
+from tflite_lint.rules.conditions import for_types
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, OUTPUT, OUTPUTS, WEIGHTS, Operand
+from tflite_lint.rules.quantization import REQUANTIZE, per_tensor, quantized, same_quantization, zero_point_is
+from tflite_lint.rules.scales import (
+    bias_scale_is_product,
+    output_scale_is,
+    over_output_scale,
+    power_of_two,
+    scale_ratio_between,
+    scales_per_channel_on,
+    single_scale,
+    zero_points_fit_type,
+)
+from tflite_lint.targets.litert import operands as the
+from tflite_lint.targets.litert.operators import BLOCK_MOVES, REDUCTIONS
+from tflite_lint.targets.litert.types import QUANTIZED
+from tflite_lint.targets.stages import Row
+
+_SOFTMAX_TOLERANCE = 1e-3
+_LOG2_TOLERANCE = 7e-4  # a thousandth of an octave
+_KEEPS_QUANTIZATION = same_quantization(INPUT, OUTPUT)
+
+
+def _symmetric_int16(*operands: Operand, of: Operand = INPUT) -> list[Constraint]:
+    return for_types("int16", zero_point_is(0, *operands), of=of)
+
+
+def _from_and_to(kind: str, *constraints: Constraint) -> list[Constraint]:
+    return [c.when(f"for {kind}", lambda op: op.input().type == op.output().type == kind) for c in constraints]
+
+
+def _single_bias(bias: Operand) -> Operand:
+    """Kernels do not look at the zero points of a bias with per-axis scales."""
+    return Operand(
+        "bias", lambda op: [t for t in bias.tensors(op) if t.quantization and not t.quantization.is_per_axis]
+    )
+
+
+def _convolution(data: Operand, bias: Operand, channel_axis: int) -> list[Constraint]:
+    return [
+        *for_types(QUANTIZED, quantized(data, WEIGHTS), zero_point_is(0, _single_bias(bias)), of=data),
+        *for_types("int8 int16", scales_per_channel_on(channel_axis), of=data),
+        *for_types("uint8", per_tensor(WEIGHTS), bias_scale_is_product(data, bias), of=data),
+        *_symmetric_int16(data, OUTPUT, of=data),
+    ]
+
+
+@constraint("type-mismatch", "the bias must have the type that quantized_bias_type names", REQUANTIZE)
+def _bias_has_stated_type(op: Operator) -> str | None:
+    stated = op.option("quantized_bias_type", "float32")  # which stands for "not stated"
+    bias = op.optional_input(3 if op.name == "TRANSPOSE_CONV" else 2)
+    if stated == "float32" or (stated in ("int32", "int64") and (bias is None or bias.type == stated)):
+        return None
+    return f"{f'{bias.type} bias and ' if bias else ''}quantized_bias_type {stated}"
+
+
+@constraint("unsupported-quantization", "per-axis weights must be quantized along axis 0", REQUANTIZE)
+def _per_row_weights(op: Operator) -> str | None:
+    quantization = op.input(1).quantization
+    is_elsewhere = quantization and quantization.is_per_axis and quantization.axis != 0
+    return f"weights quantized along axis {quantization.axis}" if quantization and is_elsewhere else None
+
+
+@constraint("unsupported-quantization", "int8 weights under a float input need a scale for each channel", REQUANTIZE)
+def _hybrid_scale_per_channel(op: Operator) -> str | None:
+    weights = op.input(1)
+    if op.input().type != "float32" or weights.type != "int8":
+        return None
+    if weights.quantization is None:
+        return "unquantized weights"
+    is_complete = weights.quantization.is_per_axis or weights.dim(weights.quantization.axis) == 1
+    return None if is_complete else "one scale for the weights"
+
+
+def _exponents(op: Operator) -> list[int] | None:
+    """Those of the scales, where an int16 ADD or SUB takes its path for powers of two."""
+    if op.input().type != "int16" or not op.option("pot_scale_int16", False):
+        return None
+    exponents = [power for t in (op.input(0), op.input(1), op.output()) if (power := power_of_two(t.scale)) is not None]
+    return exponents if len(exponents) == 3 else None
+
+
+@constraint(
+    "unsupported-quantization",
+    "where all int16 scales are powers of two, the larger input scale must be the output's",
+    "clear the pot_scale_int16 option, as a current TFLite converter does",
+)
+def _shift_only_rescaling(op: Operator) -> str | None:
+    exponents = _exponents(op)
+    if exponents is None or max(exponents[:2]) == exponents[2]:
+        return None
+    return "scales 2^{}, 2^{} and 2^{}".format(*exponents)
+
+
+def _is_rescaled(op: Operator) -> bool:
+    source = op.input()
+    if source.type == "int16":
+        return (source.is_quantized or op.name == "SUB") and _exponents(op) is None
+    return source.type in ("int8", "uint8")
+
+
+def _larger_scale(op: Operator) -> float:
+    return max(single_scale(op.input(0)), single_scale(op.input(1)))
+
+
+def _sum_ratio(most: int) -> Constraint:
+    return scale_ratio_between(
+        "larger input scale over the output scale", lambda op: over_output_scale(op, _larger_scale(op)), None, most
+    )
+
+
+IN_PREPARE = [
+    Row("CONV_2D", *_convolution(INPUT, BIAS, 0), *for_types("int8 int16", zero_point_is(0, WEIGHTS))),
+    Row("DEPTHWISE_CONV_2D", *_convolution(INPUT, BIAS, 3), _hybrid_scale_per_channel),
+    Row("TRANSPOSE_CONV", *_convolution(the.TRANSPOSED_INPUT, the.TRANSPOSED_BIAS, 0)),
+    Row("CONV_2D TRANSPOSE_CONV FULLY_CONNECTED", *for_types("int16", _bias_has_stated_type, of=OUTPUT)),
+    Row(
+        "FULLY_CONNECTED",
+        *for_types(QUANTIZED, quantized(INPUT, WEIGHTS), bias_scale_is_product(), _per_row_weights),
+        *for_types("uint8", per_tensor(WEIGHTS), of=WEIGHTS),
+        *for_types("int4 int2", zero_point_is(0, WEIGHTS), of=WEIGHTS),
+        *_from_and_to("int16", zero_point_is(0, INPUT, OUTPUT)),
+    ),
+    Row(
+        f"{BLOCK_MOVES} {REDUCTIONS} EXP EXPAND_DIMS LEAKY_RELU LOGISTIC MIRROR_PAD RELU RELU6 SOFTMAX TANH",
+        *_symmetric_int16(INPUT, OUTPUT),
+    ),
+    Row("ADD SUB BATCH_MATMUL CONCATENATION", *_symmetric_int16(INPUTS, OUTPUT)),
+    Row("DEQUANTIZE", *_symmetric_int16(INPUT)),
+    Row("QUANTIZE", quantized(OUTPUT), *_from_and_to("int16", zero_point_is(0, INPUT, OUTPUT))),
+    Row("ABS LOG SQRT RSQRT", *for_types("int8", quantized(INPUT, OUTPUT)), *_symmetric_int16(INPUT, OUTPUT)),
+    Row("ADD SUB", _shift_only_rescaling),
+    Row("SUB SQUARED_DIFFERENCE", *for_types("int8 uint8", zero_points_fit_type(INPUTS, OUTPUT))),
+    Row(
+        "SOFTMAX",
+        *_from_and_to("int8", output_scale_is(256, _SOFTMAX_TOLERANCE), zero_point_is(-128, OUTPUT)),
+        *_from_and_to("int16", output_scale_is(32768, _SOFTMAX_TOLERANCE)),
+    ),
+    Row("LOGISTIC", *for_types("int8 uint8", output_scale_is(256)), *for_types("int16", output_scale_is(32768))),
+    Row("TANH", *for_types("int16", output_scale_is(32768, _LOG2_TOLERANCE))),
+    Row(
+        "LOG_SOFTMAX",
+        *for_types("int8 uint8", output_scale_is(16)),
+        *for_types("int8", zero_point_is(127, OUTPUT)),
+        *for_types("uint8", zero_point_is(255, OUTPUT)),
+    ),
+    Row(
+        "L2_NORMALIZATION",
+        *for_types("int8 uint8", output_scale_is(128)),
+        *for_types("int8", zero_point_is(0, OUTPUT)),
+        *for_types("uint8", zero_point_is(128, OUTPUT)),
+    ),
+    Row(
+        "HARD_SWISH",
+        *for_types(
+            "int8 uint8",
+            scale_ratio_between(
+                "input scale over the output scale", lambda op: over_output_scale(op, op.input().scale), None, 7
+            ),
+        ),
+    ),
+    Row(f"{BLOCK_MOVES} MIRROR_PAD", *for_types(QUANTIZED, _KEEPS_QUANTIZATION)),
+    Row("EXPAND_DIMS", _KEEPS_QUANTIZATION),
+    Row("PACK UNPACK", same_quantization(INPUTS, OUTPUTS)),
+    Row("CONCATENATION", *for_types("int8", same_quantization(INPUTS, OUTPUT))),
+    Row("FILL", same_quantization(the.VALUE, OUTPUT), *_symmetric_int16(the.VALUE, of=the.VALUE)),
+    Row("EMBEDDING_LOOKUP", _per_row_weights, *for_types("float32", zero_point_is(0, the.TABLE), of=OUTPUT)),
+]
+
+IN_EVAL = [
+    Row("MUL", *_from_and_to("int16", zero_point_is(0, INPUTS, OUTPUT))),
+    Row("REDUCE_MAX REDUCE_MIN", *for_types(QUANTIZED, _KEEPS_QUANTIZATION)),
+    Row("PAD PADV2", *for_types(QUANTIZED, same_quantization(the.PAD_VALUE, OUTPUT), zero_points_fit_type(OUTPUT))),
+]
+
+# These kernels assert that their multipliers lie between 0 and 1.
+SCALED_INPUTS = [
+    Row("ADD SUB", quantized(INPUTS, OUTPUT).when("for 8-bit and quantized 16-bit integers", _is_rescaled)),
+    Row("SQUARED_DIFFERENCE", *for_types("int8", quantized(INPUTS, OUTPUT))),
+]
+MULTIPLIERS = [
+    Row(
+        "ADD",
+        *for_types("int8 uint8", _sum_ratio(19)),
+        _sum_ratio(14).when("for int16 input", lambda op: op.input().type == "int16" and _is_rescaled(op)),
+    ),
+    Row(
+        "SQUARED_DIFFERENCE",
+        *for_types(
+            "int8",
+            scale_ratio_between(
+                "square of the larger input scale over the output scale",
+                lambda op: over_output_scale(op, _larger_scale(op) ** 2),
+                None,
+                12,
+            ),
+        ),
+    ),
+]
