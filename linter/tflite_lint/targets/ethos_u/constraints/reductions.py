@@ -1,0 +1,109 @@
+"""Demands on MEAN, ARG_MAX and SOFTMAX."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+from tflite_lint.model import MalformedError, Operator, format_shape
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.targets.ethos_u.view import input_shape, padded, where_known
+
+_IN_THE_APPLICATION = "return the scores, and pick the largest in the application"
+
+
+def reduced_axes(op: Operator) -> set[int]:
+    """Counted from the end, so that -1 is the channels."""
+    rank, axes = len(input_shape(op)), op.input(1).values
+    if not all(-rank <= axis < rank for axis in axes):
+        raise MalformedError("it reduces an axis that its input lacks")
+    return {axis % rank - rank for axis in axes}
+
+
+@constraint(
+    "unsupported-shape",
+    "the batch size must be 1",
+    "convert with a batch size of 1, or reshape so that the first of four axes has size 1",
+)
+def single_batch(op: Operator) -> str | None:
+    batch = padded(input_shape(op))[-4]
+    return f"batch size {batch}" if batch > 1 else None
+
+
+@constraint(
+    "unsupported-axis",
+    "the channels can be averaged only if the height, the width or the channel count is 1",
+    "reshape to [1, 1, height * width, channels] before this operator and back after it",
+    about="axis",
+)
+def flat_for_channel_mean(op: Operator) -> str | None:
+    shape = input_shape(op)
+    if -1 not in reduced_axes(op) or 1 in padded(shape)[1:4]:
+        return None
+    return f"a reduction over the channels of {format_shape(shape)}"
+
+
+def reduced_axis_at_most(limit: int) -> Constraint:
+    @where_known
+    @constraint(
+        "tensor-too-large",
+        f"a reduced axis may be {limit:,} long",
+        "pool first, or spread the long axis over two with a reshape and reduce both",
+    )
+    def check(op: Operator) -> str | None:
+        longest = max((input_shape(op)[axis] for axis in reduced_axes(op) if axis >= -4), default=0)
+        return f"a reduced axis of {longest:,}" if longest > limit else None
+
+    return check
+
+
+def reduced_values_at_most(limits: Mapping[str, int]) -> Constraint:
+    @where_known
+    @constraint(
+        "tensor-too-large",
+        "one result may take " + ", ".join(f"{limit:,} {kind}" for kind, limit in limits.items()) + " values",
+        "pool first, or reduce one axis at a time",
+    )
+    def check(op: Operator) -> str | None:
+        kind, values = op.input().type, math.prod(input_shape(op)[axis] for axis in reduced_axes(op))
+        return f"{values:,} {kind} values to one result" if values > limits.get(kind, values) else None
+
+    return check
+
+
+@constraint("unsupported-axis", "the axis must be the last one", _IN_THE_APPLICATION, about="axis")
+def along_channels(op: Operator) -> str | None:
+    return None if reduced_axes(op) == {-1} else f"axis {op.input(1).values[0]} of {op.input().rank}"
+
+
+def channels_at_most(limit: int, help: str = _IN_THE_APPLICATION) -> Constraint:
+    @constraint("tensor-too-large", f"the last axis may be {limit:,} long", help)
+    def check(op: Operator) -> str | None:
+        channels = input_shape(op)[-1]
+        return f"a last axis of {channels:,}" if channels > limit else None
+
+    return check
+
+
+@constraint(
+    "unsupported-shape",
+    "every axis before the last three must have size 1",
+    "convert with a batch size of 1, or reshape the input to three axes",
+)
+def three_axes(op: Operator) -> str | None:
+    shape = input_shape(op)
+    return f"input of shape {format_shape(shape)}" if math.prod(shape[:-3]) > 1 else None
+
+
+def positions_at_most(limit: int) -> Constraint:
+    @where_known
+    @constraint(
+        "tensor-too-large",
+        f"height times width may be {limit:,} at most",
+        "end the model with the logits and apply softmax in the application, or use a smaller output",
+    )
+    def check(op: Operator) -> str | None:
+        shape = input_shape(op)
+        return f"input of shape {format_shape(shape)}" if math.prod(shape[-3:-1]) > limit else None
+
+    return check

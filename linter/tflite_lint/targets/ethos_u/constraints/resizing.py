@@ -1,0 +1,108 @@
+"""Demands on the scale factors of RESIZE_BILINEAR and RESIZE_NEAREST_NEIGHBOR."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from tflite_lint.model import Operator
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.targets.ethos_u.constraints.windows import by
+from tflite_lint.targets.ethos_u.view import Pair, input_shape, output_shape, plane, where_known
+
+
+def _planes(op: Operator) -> tuple[Pair, Pair]:
+    return plane(input_shape(op)), plane(output_shape(op))
+
+
+def _aligns_corners(op: Operator) -> bool:
+    return bool(op.option("align_corners", False))
+
+
+def _centers_pixels(op: Operator) -> bool:
+    return bool(op.option("half_pixel_centers", False))
+
+
+def _factors(op: Operator) -> list[Fraction]:
+    """With aligned corners it is the gaps between pixels that are scaled."""
+    return [
+        Fraction(after - 1, before - 1) if _aligns_corners(op) and before > 1 else Fraction(after, max(before, 1))
+        for before, after in zip(*_planes(op), strict=True)
+    ]
+
+
+def _resizing(op: Operator) -> str:
+    before, after = _planes(op)
+    return f"a resize from {by(before)} to {by(after)}" + (" with aligned corners" if _aligns_corners(op) else "")
+
+
+def _is_even_upscale(op: Operator, factors: tuple[int, ...], allows_flat: bool) -> bool:
+    before, after = _planes(op)
+    if _aligns_corners(op) and any(old == 1 < new for old, new in zip(before, after, strict=True)):
+        return False
+    height, width = (
+        1 if _aligns_corners(op) and size == 1 else factor for size, factor in zip(after, _factors(op), strict=True)
+    )
+    is_flat = allows_flat and (1, 1) in zip(after, (height, width), strict=True)
+    return (height == width or is_flat) and max(height, width) in factors
+
+
+@constraint(
+    "unsupported-shape",
+    "height and width must both grow by 2, 4 or 8",
+    "resize in steps of 2, 4 or 8, and shrink with a pool or a strided convolution",
+    about="size",
+)
+def upscale_by_2_4_or_8(op: Operator) -> str | None:
+    if op.name == "RESIZE_BILINEAR" and _centers_pixels(op):
+        return None
+    before, after = _planes(op)
+    return None if before in ((1, 1), after) or _is_even_upscale(op, (2, 4, 8), allows_flat=True) else _resizing(op)
+
+
+@constraint(
+    "unsupported-shape",
+    "with half-pixel centers, height and width must both grow by 2",
+    "resize in steps of 2, or use interpolation='nearest', which can also grow by 4 or 8",
+    about="size",
+)
+def centered_upscale_by_2(op: Operator) -> str | None:
+    if not _centers_pixels(op):
+        return None
+    return None if _planes(op)[0] == (1, 1) or _is_even_upscale(op, (2,), allows_flat=False) else _resizing(op)
+
+
+@constraint(
+    "unsupported-option",
+    "align_corners and half_pixel_centers cannot both be set",
+    "turn off one of the two",
+)
+def one_alignment(op: Operator) -> str | None:
+    return "both ways of aligning pixels" if _aligns_corners(op) and _centers_pixels(op) else None
+
+
+def factor_at_most(limit: int, centered_limit: int) -> Constraint:
+    @where_known
+    @constraint(
+        "unsupported-shape",
+        f"the scale factor must be above 0 and at most {limit:,}, or {centered_limit:,} with half-pixel centers",
+        "resize in two steps",
+        about="size",
+    )
+    def check(op: Operator) -> str | None:
+        is_centered = _centers_pixels(op) or (op.name == "RESIZE_NEAREST_NEIGHBOR" and not _aligns_corners(op))
+        most = centered_limit if is_centered else limit
+        return None if all(factor > 0 and int(factor) <= most for factor in _factors(op)) else _resizing(op)
+
+    return check
+
+
+@constraint(
+    "unsupported-shape",
+    "height and width must each grow by a power of two, or stay as they are",
+    "resize by 2, 4, 8 and so on, or use interpolation='nearest', which takes any factor",
+    about="size",
+)
+def power_of_two_factors(op: Operator) -> str | None:
+    if _planes(op)[0] == (1, 1) or all(f.denominator == 1 and f.numerator.bit_count() == 1 for f in _factors(op)):
+        return None
+    return _resizing(op)

@@ -1,0 +1,106 @@
+"""Demands on the weights and biases of convolutions, matrix products and LSTMs."""
+
+from __future__ import annotations
+
+import math
+
+from tflite_lint.model import Operator, exceeds, format_shape, is_known
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import REEXPORT, WEIGHTS, constant
+from tflite_lint.targets.ethos_u.view import ANY_BIAS, data_input, input_shape, output_shape, where_known
+
+_LARGEST_WEIGHT = 255  # once its zero point is taken off
+# The optional inputs of an LSTM that belong to a variant.
+_LSTM_VARIANTS = {"peephole weights": (9, 10, 11), "a projection": (16, 17), "layer normalization": (20, 21, 22, 23)}
+_LSTM_GATE_WEIGHTS = range(1, 9)
+
+constant_weights = constant(WEIGHTS).helping(
+    "freeze the weights into the model; do not pass them as an input, or into a tf.cond or tf.while_loop"
+)
+
+
+def has_run_time_weights(op: Operator) -> bool:
+    return not op.input(1).is_constant
+
+
+def weight_sum_at_most(for_8_bit: int, for_16_bit: int) -> Constraint:
+    @constraint(
+        "unsupported-weights",
+        f"the absolute weights of one output channel may add up to {for_8_bit:,}"
+        + (f" ({for_16_bit:,} for int16 input)" if for_16_bit != for_8_bit else ""),
+        "give each output fewer inputs: pool or use a strided convolution before this layer",
+    )
+    def check(op: Operator) -> str | None:
+        weights = op.input(1)
+        if not is_known(weights.data) or not weights.is_constant or weights.bits != 8 or weights.rank < 2:
+            return None
+        limit = for_8_bit if data_input(op).bits == 8 else for_16_bit
+        is_depthwise = op.name == "DEPTHWISE_CONV_2D"
+        channels = weights.dim(-1 if is_depthwise else 0)
+        if not exceeds(_LARGEST_WEIGHT * weights.elements, limit * channels):
+            return None
+        rows = weights.array.reshape(-1, channels).T if is_depthwise else weights.array.reshape(channels, -1)
+        points = weights.quantization.zero_points if weights.quantization else ()
+        points = points if len(points) == channels else (weights.zero_point,) * channels
+        largest = max(int(abs(row.astype("int64") - point).sum()) for row, point in zip(rows, points, strict=True))
+        return f"weights that add up to {largest:,}" if largest > limit else None
+
+    return check
+
+
+def bias_fits(bits: int) -> Constraint:
+    @constraint(
+        "unsupported-weights",
+        f"an int64 bias must fit in {bits} bits",
+        "look for a channel whose weights are almost zero or whose bias is huge; prune or retrain it",
+    )
+    def check(op: Operator) -> str | None:
+        for bias in ANY_BIAS.tensors(op):
+            if is_known(bias.data) and bias.is_constant and bias.type == "int64":
+                largest = max(bias.values, default=0)
+                return f"bias {largest:,}" if largest >= 1 << bits else None
+        return None
+
+    return check
+
+
+@where_known
+@constraint("unsupported-shape", "the bias must have its values along the last axis", REEXPORT)
+def flat_bias(op: Operator) -> str | None:
+    spread = (bias for bias in ANY_BIAS.tensors(op) if math.prod(bias.shape[:-1]) > 1)
+    return next((f"bias of shape {format_shape(bias.shape)}" for bias in spread), None)
+
+
+@where_known
+@constraint("unsupported-shape", "the weights must be a matrix, with size 1 on any axis between the two", REEXPORT)
+def matrix_weights(op: Operator) -> str | None:
+    shape = op.input(1).shape
+    return None if len(shape) >= 2 and math.prod(shape[1:-1]) == 1 else f"weights of shape {format_shape(shape)}"
+
+
+def product_sizes_at_most(limit: int) -> Constraint:
+    @where_known
+    @constraint(
+        "tensor-too-large",
+        f"the summed axis and the last output axis of a matrix product may be {limit:,} long",
+        "split the product into several along its long axis",
+    )
+    def check(op: Operator) -> str | None:
+        shape = input_shape(op)
+        summed = shape[-2] if op.option("adj_x", False) and len(shape) > 1 else shape[-1]
+        longest = max(summed, output_shape(op)[-1])
+        return f"an axis of {longest:,}" if longest > limit else None
+
+    return check
+
+
+@constraint(
+    "unsupported-option",
+    "an LSTM must have all four gates, and no peepholes, projection or layer normalization",
+    "use a plain keras.layers.LSTM",
+)
+def plain_lstm(op: Operator) -> str | None:
+    found = [name for name, inputs in _LSTM_VARIANTS.items() if any(map(op.optional_input, inputs))]
+    if not all(map(op.optional_input, _LSTM_GATE_WEIGHTS)):
+        found.append("coupled input and forget gates")
+    return " and ".join(found) or None

@@ -1,0 +1,129 @@
+"""Demands on the kernels, strides and padding of convolutions and pools."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.targets.ethos_u.view import (
+    Pair,
+    dilation_of,
+    input_shape,
+    is_padded,
+    kernel_of,
+    output_shape,
+    plane,
+    stride_of,
+    where_known,
+)
+
+NATIVE_STRIDE = 3  # the most that the Ethos-U55 and U65 do in hardware
+_SMALLER_STRIDE = "use stride 2 here and pool by 2 afterwards"
+
+
+def by(pair: Pair) -> str:
+    return f"{pair[0]}x{pair[1]}"
+
+
+def has_long_stride(op: Operator) -> bool:
+    """A stride along an axis with one output is never taken, so it does not count."""
+    strides = stride_of(op)
+    if max(strides) <= NATIVE_STRIDE:
+        return False
+    return any(
+        stride > NATIVE_STRIDE and size != 1 for stride, size in zip(strides, plane(output_shape(op)), strict=True)
+    )
+
+
+def group_count(op: Operator) -> int:
+    return data_depth // max(op.input(1).dim(-1), 1) if (data_depth := op.input(0).dim(-1)) else 1
+
+
+@constraint(
+    "unsupported-stride",
+    f"a stride above {NATIVE_STRIDE} works only without padding and without dilation",
+    f"use padding='valid', or {_SMALLER_STRIDE}",
+    about="stride",
+)
+def long_stride_unpadded(op: Operator) -> str | None:
+    if max(stride_of(op)) <= NATIVE_STRIDE or (op.option("padding") != "SAME" and dilation_of(op) == (1, 1)):
+        return None
+    if not has_long_stride(op):
+        return None
+    if dilation_of(op) != (1, 1):
+        return f"stride {by(stride_of(op))} and dilation {by(dilation_of(op))}"
+    return f"stride {by(stride_of(op))} and SAME padding" if is_padded(op) else None
+
+
+@constraint(
+    "unsupported-stride",
+    f"the strides of a grouped convolution must be 1 to {NATIVE_STRIDE}",
+    _SMALLER_STRIDE,
+    about="stride",
+)
+def long_stride_ungrouped(op: Operator) -> str | None:
+    if max(stride_of(op)) > NATIVE_STRIDE and group_count(op) > 1 and has_long_stride(op):
+        return f"stride {by(stride_of(op))} and {group_count(op)} groups"
+    return None
+
+
+def pool_kernel_at_most(height: int, area: int) -> Constraint:
+    @constraint(
+        "unsupported-kernel-size",
+        f"a pool may be {height} high and cover {area:,} values",
+        "pool in two steps with smaller windows",
+        about="kernel",
+    )
+    def check(op: Operator) -> str | None:
+        rows, columns = kernel_of(op)
+        return None if 1 <= rows <= height and rows * columns <= area else f"a {rows}x{columns} window"
+
+    return check
+
+
+def padded_kernel_at_most(limit: int) -> Constraint:
+    @constraint(
+        "unsupported-kernel-size",
+        f"an average pool with padding may be {limit}x{limit} at most",
+        "use padding='valid', or pool in two steps with smaller windows",
+        about="kernel",
+    )
+    def check(op: Operator) -> str | None:
+        return (
+            f"a {by(kernel_of(op))} window and SAME padding" if max(kernel_of(op)) > limit and is_padded(op) else None
+        )
+
+    return check
+
+
+@constraint(
+    "unsupported-stride",
+    "strides must be 1x1 or 2x2, or 2 along one axis where the input and the kernel have size 1 on the other",
+    "upsample in steps of stride 2x2, or use a resize followed by a convolution",
+    about="stride",
+)
+def upscaling_stride(op: Operator) -> str | None:
+    strides = stride_of(op)
+    if strides in ((1, 1), (2, 2)):
+        return None
+    if strides in ((1, 2), (2, 1)):
+        flat = strides.index(1)
+        if kernel_of(op)[flat] == 1 and plane(input_shape(op))[flat] == 1:
+            return None
+    return f"stride {by(strides)}"
+
+
+@where_known
+@constraint(
+    "unsupported-shape",
+    "the output must be the input times the stride, plus the kernel's overhang under VALID padding",
+    "leave out output_padding, and crop or pad the result in a step of its own",
+    about="padding",
+)
+def whole_upscaled_output(op: Operator) -> str | None:
+    is_valid = op.option("padding") != "SAME"
+    height, width = (
+        size * stride + (max(kernel - stride, 0) if is_valid else 0)
+        for size, stride, kernel in zip(plane(input_shape(op)), stride_of(op), kernel_of(op), strict=True)
+    )
+    found = plane(output_shape(op))
+    return None if found == (height, width) else f"a {by(found)} output in place of {height}x{width}"

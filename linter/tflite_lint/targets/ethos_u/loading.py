@@ -1,0 +1,127 @@
+"""What stops Vela while it reads a model, before it looks at the NPU."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator, is_known
+from tflite_lint.rules.constraint import constraint
+from tflite_lint.rules.flaws import FlawKind
+from tflite_lint.rules.operands import INPUT, OUTPUT, constant, inputs_at
+from tflite_lint.rules.quantization import QUANTIZE_FULLY
+from tflite_lint.rules.shapes import rank_is, same_shape
+from tflite_lint.rules.types import same_type, type_in
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.ethos_u.constraints import validity
+from tflite_lint.targets.ethos_u.view import TENSORS, where_known
+from tflite_lint.targets.stages import RefusedFlaws, Row, Table
+
+_LSTM = "UNIDIRECTIONAL_SEQUENCE_LSTM"
+_KNOWN_TYPES = frozenset(
+    {"bool", "string", "resource", "variant", "complex64", "complex128", "float16", "bfloat16", "float32", "float64"}
+    | {"int4", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"}
+)
+_UNREADABLE_CONSTANTS = frozenset({"int4"})
+
+
+def _is_integer(op: Operator) -> bool:
+    return not op.input().is_float
+
+
+# From tflite/tflite_model_semantics.cpp.
+_SEMANTICS = (
+    Row("CONV_2D", validity.whole_groups),
+    Row("DEPTHWISE_CONV_2D", validity.has_options("DepthwiseConv2DOptions"), validity.multiplied_depth),
+    Row("FULLY_CONNECTED", validity.has_options("FullyConnectedOptions"), validity.kept_rank),
+    Row("BATCH_MATMUL", validity.broadcast_matrices),
+    Row("ADD SUB MUL MINIMUM MAXIMUM SQUARED_DIFFERENCE", validity.elementwise_output),
+    Row("ABS ELU EXP GELU LEAKY_RELU RSQRT", validity.elementwise_output),
+    Row("ADD SUB MUL", same_type(inputs_at("input", 0, 1)), validity.matching_sign),
+    Row("ABS ELU EXP GELU LEAKY_RELU RSQRT HARD_SWISH MINIMUM MAXIMUM", same_type(INPUT, OUTPUT)),
+    Row(f"AVERAGE_POOL_2D MAX_POOL_2D GATHER {_LSTM}", same_type(INPUT, OUTPUT)),
+    Row("HARD_SWISH", type_in("int8 uint8", INPUT).helping(f"use relu6 as the activation, or {QUANTIZE_FULLY}")),
+    Row(
+        "ARG_MAX",
+        type_in("int8 uint8", INPUT).helping("return the scores, and pick the largest in the application"),
+        type_in("int32 int64", OUTPUT),
+    ),
+    Row(
+        "SOFTMAX",
+        validity.has_options("SoftmaxOptions"),
+        where_known(same_shape(INPUT, OUTPUT)),
+        validity.softmax_types,
+        validity.beta_not_negative,
+    ),
+    Row("RESHAPE SQUEEZE EXPAND_DIMS", validity.same_scale, validity.same_size),
+    Row("CONCATENATION", validity.has_options("ConcatenationOptions"), validity.concatenated_output),
+    Row(
+        "SPLIT",
+        validity.has_options("SplitOptions"),
+        constant(inputs_at("axis", 0)),
+        validity.split_axis_in_range,
+        validity.even_split,
+    ),
+    Row("SPLIT_V", constant(inputs_at("sizes", 1)), validity.one_inferred_size),
+    Row("STRIDED_SLICE", validity.slot_count(4)),
+    Row(
+        "PAD",
+        validity.slot_count(2),
+        constant(inputs_at("paddings", 1)).when("for an output of fixed shape", validity.has_fixed_output),
+        validity.padded_output,
+    ),
+    Row("TRANSPOSE", type_in("int32 uint32", inputs_at("permutation", 1)), validity.full_permutation),
+    Row("GATHER", type_in("int16 int32 int64", inputs_at("indices", 1))),
+    Row(
+        _LSTM,
+        type_in("int8 int16", INPUT).helping(QUANTIZE_FULLY),
+        rank_is(3, INPUT, OUTPUT),
+        validity.slot_count(24),
+        validity.intermediate_count(5).when("for integer input", _is_integer),
+    ),
+)
+
+# From tflite/tflite_reader.cpp, which takes these values without looking whether they are there.
+_READER = (
+    Row("ARG_MAX MEAN SUM REDUCE_MAX REDUCE_MIN REDUCE_PROD REDUCE_ANY REDUCE_ALL", constant(inputs_at("axis", 1))),
+)
+
+
+@constraint(
+    "unsupported-type",
+    "Vela cannot read constants narrower than 8 bits, or types that are newer than it is",
+    "quantize the weights to 8 bits",
+)
+def _readable_types(op: Operator) -> str | None:
+    for tensor in TENSORS.tensors(op):
+        if not is_known(tensor.type):
+            continue
+        if tensor.type not in _KNOWN_TYPES or (tensor.is_constant and tensor.type in _UNREADABLE_CONSTANTS):
+            return f"a {'constant' if tensor.is_constant else 'tensor'} of type {tensor.type}"
+    return None
+
+
+@constraint(
+    "buffer-size-mismatch",
+    "a constant must hold at least one value",
+    "avoid empty constants: reshape to [1] rather than to a scalar, and leave out tensors with an axis of size 0",
+)
+def _filled_constant(op: Operator) -> str | None:
+    return "an empty constant"
+
+
+def _check_every_operator(assessment: Assessment) -> None:
+    written: set[int] = set()  # Vela keeps one set of indices for all subgraphs
+    for graph in assessment.model.subgraphs:
+        written.update(tensor.index for tensor in graph.inputs)
+        written.update(tensor.index for op in graph.operators for tensor in op.outputs)
+        for op in graph.operators:
+            if any(t.buffer and not (t.is_constant or t.is_variable or t.index in written) for t in op.present_inputs):
+                assessment.check(op, _filled_constant, Consequence.REJECTED)
+            assessment.check(op, validity.finite_rescale, Consequence.REJECTED)
+            assessment.check(op, _readable_types, Consequence.CRASH)
+
+
+LOADING = (
+    RefusedFlaws(FlawKind.BAD_INDEX, FlawKind.SCALE_NOT_FINITE),
+    _check_every_operator,
+    Table(Consequence.REJECTED, _SEMANTICS),
+    Table(Consequence.CRASH, _READER),
+)

@@ -1,0 +1,160 @@
+"""A model as Vela's reader sees it (tflite/tflite_reader.cpp and tflite_mapping.cpp)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from weakref import WeakKeyDictionary
+
+from tflite_lint.model import MalformedError, Operator, Subgraph, Tensor, UnknownValueError, is_known
+from tflite_lint.rules.constraint import Constraint
+from tflite_lint.rules.operands import OUTPUTS, Operand
+
+Shape = tuple[int, ...]
+Pair = tuple[int, int]  # height, width
+
+# Where the data comes in, for operators whose other inputs are weights or parameters.
+_DATA_INPUT = {
+    **dict.fromkeys(("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "PRELU", "UNIDIRECTIONAL_SEQUENCE_LSTM"), 0),
+    **dict.fromkeys(("ARG_MAX", "MEAN", "SUM", "REDUCE_MAX", "REDUCE_MIN", "REDUCE_ANY", "REDUCE_ALL"), 0),
+    **dict.fromkeys(("PAD", "PADV2", "MIRROR_PAD", "RESIZE_BILINEAR", "RESIZE_NEAREST_NEIGHBOR"), 0),
+    **dict.fromkeys(("RESHAPE", "REVERSE_V2", "SLICE", "SPLIT_V", "STRIDED_SLICE", "TILE", "TRANSPOSE"), 0),
+    **dict.fromkeys(("SPLIT", "ASSIGN_VARIABLE", "READ_VARIABLE"), 1),
+    "TRANSPOSE_CONV": 2,
+}
+# A result of these that has no shape takes that of their inputs.
+_SHAPE_KEEPING = frozenset(
+    {"ABS", "ELU", "GELU", "LEAKY_RELU", "LOGICAL_NOT", "NEG", "QUANTIZE"}
+    | {"ADD", "SUB", "MUL", "DIV", "MINIMUM", "MAXIMUM", "LOGICAL_AND", "LOGICAL_OR"}
+    | {"EQUAL", "NOT_EQUAL", "GREATER", "GREATER_EQUAL"}
+)
+_inferred_shapes: WeakKeyDictionary[Subgraph, dict[Tensor, Shape]] = WeakKeyDictionary()
+
+
+def _data_inputs(op: Operator) -> Sequence[Tensor]:
+    if op.name not in _DATA_INPUT:
+        return op.present_inputs
+    tensor = op.optional_input(_DATA_INPUT[op.name])
+    return () if tensor is None else (tensor,)
+
+
+def _bias(op: Operator) -> Sequence[Tensor]:
+    tensor = op.optional_input(3 if op.name == "TRANSPOSE_CONV" else 2)
+    return () if tensor is None else (tensor,)
+
+
+DATA = Operand("input", _data_inputs)
+FEATURE_MAPS = (DATA, OUTPUTS)
+ANY_BIAS = Operand("bias", _bias)
+TENSORS = Operand("tensors", lambda op: op.operands + op.intermediates)
+
+
+def data_input(op: Operator) -> Tensor:
+    return op.input(_DATA_INPUT.get(op.name, 0))
+
+
+def declared_shape(graph: Subgraph, tensor: Tensor) -> Shape:
+    """With -1 for a dynamic axis other than the first. Empty for a scalar that is not a constant."""
+    if shape := _own_shape(tensor):
+        return shape
+    if graph not in _inferred_shapes:
+        _inferred_shapes[graph] = _infer_shapes(graph)
+    return _inferred_shapes[graph].get(tensor, ())
+
+
+def shape_of(op: Operator, tensor: Tensor) -> Shape:
+    """Raises for a shape that is missing or dynamic: that has its own constraint, and limits would only add noise."""
+    shape = declared_shape(op.graph, tensor)
+    if not shape or any(is_known(size) and size < 0 for size in shape):
+        raise UnknownValueError("the shape is not fixed")
+    return shape
+
+
+def input_shape(op: Operator) -> Shape:
+    return shape_of(op, data_input(op))
+
+
+def output_shape(op: Operator) -> Shape:
+    return shape_of(op, op.output())
+
+
+def padded(shape: Shape, rank: int = 4) -> Shape:
+    return (1,) * (rank - len(shape)) + shape
+
+
+def broadcast(*shapes: Shape) -> Shape:
+    return tuple(map(max, zip_longest(*map(reversed, shapes), fillvalue=1)))[::-1]
+
+
+def _own_shape(tensor: Tensor) -> Shape:
+    if tensor.signature:
+        return (1, *tensor.signature[1:]) if 0 in tensor.dynamic_axes else tensor.signature
+    return tensor.shape or ((1,) if tensor.is_constant else ())
+
+
+def _infer_shapes(graph: Subgraph) -> dict[Tensor, Shape]:
+    inferred: dict[Tensor, Shape] = {}
+    for op in graph.operators:
+        for result in op.outputs:
+            if op.name in _SHAPE_KEEPING and is_known(result.shape) and not _own_shape(result):
+                shapes = [_own_shape(tensor) or inferred.get(tensor, ()) for tensor in op.present_inputs]
+                inferred[result] = broadcast(*shapes) if all(shapes) else ()
+    return inferred
+
+
+def stride_of(op: Operator) -> Pair:
+    return op.option("stride_h"), op.option("stride_w")
+
+
+def dilation_of(op: Operator) -> Pair:
+    return op.option("dilation_h_factor", 1), op.option("dilation_w_factor", 1)
+
+
+def kernel_of(op: Operator) -> Pair:
+    if op.name.endswith("POOL_2D"):
+        return op.option("filter_height"), op.option("filter_width")
+    return op.input(1).dim(-3), op.input(1).dim(-2)
+
+
+def plane(shape: Shape) -> Pair:
+    height, width, _ = padded(shape)[-3:]
+    return height, width
+
+
+def total_padding(size: int, stride: int, kernel: int) -> int:
+    """What SAME padding adds along one axis."""
+    return max(0, (size - 1) // max(stride, 1) * stride + kernel - size)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """How a kernel moves along one axis."""
+
+    size: int
+    stride: int
+    kernel: int  # with its dilation
+
+
+def sweeps(op: Operator) -> list[Sweep]:
+    kernel = ((size - 1) * dilation + 1 for size, dilation in zip(kernel_of(op), dilation_of(op), strict=True))
+    return list(map(Sweep, plane(input_shape(op)), stride_of(op), kernel))
+
+
+def is_padded(op: Operator) -> bool:
+    """Whether the kernel really reads past an edge, which SAME padding need not make it do."""
+    return op.option("padding") == "SAME" and any(total_padding(s.size, s.stride, s.kernel) for s in sweeps(op))
+
+
+def where_known(constraint: Constraint) -> Constraint:
+    """For demands that the converter always meets or ordinary sizes never break: an unknown value passes."""
+
+    def probe(op: Operator) -> str | None:
+        try:
+            return constraint.probe(op)
+        except MalformedError:
+            raise
+        except UnknownValueError:
+            return None
+
+    return replace(constraint, probe=probe)
