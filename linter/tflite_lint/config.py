@@ -61,8 +61,12 @@ class SettingsResolver:
         return settings
 
     def is_excluded(self, path: Path) -> bool:
-        config = self.config_for(path)
-        return config is not None and config.exclude.match(path)
+        """What a folder's settings exclude stays excluded under settings further down."""
+        for place in (*reversed(absolute(path).parents), path):
+            config = self.config_for(place)
+            if config and config.exclude.match(place):
+                return True
+        return False
 
     def config_for(self, path: Path) -> Config | None:
         if self._given or self._isolated:

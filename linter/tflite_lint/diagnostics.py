@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from tflite_lint.model import Model, Position, Related, Span
@@ -56,6 +57,14 @@ class Diagnostic:
     related: tuple[Related, ...] = ()
     fixes: tuple[Fix, ...] = ()
     identity: str = ""  # tells it from others of its rule and target, and survives retraining and moved lines
+
+
+def across_targets(diagnostics: Iterable[Diagnostic]) -> dict[Diagnostic, list[str]]:
+    """A finding that several targets share is shown once."""
+    targets: dict[Diagnostic, list[str]] = {}
+    for diagnostic in diagnostics:
+        targets.setdefault(replace(diagnostic, target=None), []).extend(filter(None, [diagnostic.target]))
+    return targets
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,6 @@ class Patterns:
     def decide(self, path: Path) -> bool | None:
         """None where no pattern speaks of the path; False where one takes it back with `!`."""
         path = absolute(path)
-        if self._spec is None or not path.is_relative_to(self._root):
+        if self._spec is None or self._root not in path.parents:
             return None
         return self._spec.check_file(path.relative_to(self._root).as_posix() + "/" * os.path.isdir(path)).include

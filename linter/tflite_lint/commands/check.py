@@ -34,6 +34,9 @@ def run(arguments: Namespace) -> int:
     resolver = SettingsResolver(options, arguments.config, arguments.isolated)
     paths = arguments.paths or ["."]
     files = find_files(paths, resolver, arguments.force_exclude)
+    if arguments.output_file and os.path.realpath(arguments.output_file) in map(os.path.realpath, files):
+        complain("the report would overwrite a file that is being checked", str(arguments.output_file))
+        return TROUBLE
     reports = [check_file(file, resolver) for file in _with_progress(files)]
 
     is_written = _write(reports, arguments.output_format, arguments.output_file)

@@ -1,10 +1,10 @@
-"""Operators as a person finds them in a model viewer: by index, kind and layer name."""
+"""Places as a person finds them: an operator by index, kind and layer name, a span by line and column."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from tflite_lint.model import Model, Operator, Position
+from tflite_lint.model import Model, Operator, Position, Span
 from tflite_lint.model.naming import layer_name
 from tflite_lint.words import listing
 
@@ -23,3 +23,8 @@ def name_operators(model: Model, positions: Sequence[Position]) -> str:
     if len(positions) > _MOST_LISTED:
         names.append(f"{len(positions) - _MOST_LISTED:,} more")
     return f"operator{'s' * (len(positions) > 1)} {listing(names)}"
+
+
+def name_span(path: str, span: Span) -> str:
+    cell = f":cell {span.cell}" if span.cell else ""
+    return f"{span.path or path}{cell}:{span.line}:{span.column}"

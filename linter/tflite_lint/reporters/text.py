@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
-from tflite_lint.diagnostics import Diagnostic, FileReport, ModelReport, Severity
-from tflite_lint.model import Model
-from tflite_lint.reporters.places import name_operator, name_operators
+from tflite_lint.diagnostics import Diagnostic, FileReport, ModelReport, Severity, across_targets
+from tflite_lint.model import Model, Span
+from tflite_lint.reporters.places import name_operator, name_operators, name_span
 from tflite_lint.words import count, listing, printable
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.INFO: "1;36"}
 _BOLD, _DIM = "1", "2"
+_CONTEXT = 80  # characters shown on each side of a span
 _DEFAULT_TARGET_NOTE = (
     "No target is set, so only litert was checked: choose others with --target or the `targets` setting "
     "(`tflite-lint targets` lists them)."
@@ -40,19 +42,44 @@ class _Writer:
         return f"\x1b[{code}m{printable(text)}\x1b[0m" if self._colour else printable(text)
 
     def _findings(self, report: FileReport, model: Model | None, diagnostics: Iterable[Diagnostic]) -> Iterator[str]:
-        for diagnostic, targets in _across_targets(diagnostics).items():
-            place = self._paint(_title(report, model), _BOLD)
-            if model and diagnostic.operators:
+        for diagnostic, targets in across_targets(diagnostics).items():
+            span = diagnostic.span
+            place = self._paint(name_span(report.path, span) if span else _title(report, model), _BOLD)
+            if model and diagnostic.operators and not span:
                 others = len(diagnostic.operators) - 1
                 first = name_operator(model.operator_at(diagnostic.operators[0]))
                 place += printable(f": operator {first}" + (f" and {others:,} more" if others else ""))
             kind = self._paint(f"{diagnostic.severity.value}[{diagnostic.rule}]", _COLOURS[diagnostic.severity])
             yield f"{place}: {kind} {', '.join(targets)}".rstrip()
             yield f"  {printable(diagnostic.message)}"
-            if model and len(diagnostic.operators) > 1:
+            if span:
+                yield from self._excerpt(report, span, _COLOURS[diagnostic.severity])
+            elif model and len(diagnostic.operators) > 1:
                 yield f"  {self._paint(f'also: {name_operators(model, diagnostic.operators[1:])}', _DIM)}"
+            for related in diagnostic.related:
+                yield f"  {self._paint(f'{name_span(report.path, related.span)}: {related.message}', _DIM)}"
             yield f"  {self._paint('help:', _BOLD)} {printable(diagnostic.help)}"
             yield ""
+
+    def _excerpt(self, report: FileReport, span: Span, colour: str) -> Iterator[str]:
+        """The span's first line, underlined."""
+        line = _source_line(report, span)
+        if line is None:
+            return
+        end = span.end_column - 1 if span.end_line == span.line else len(line)
+        start = max(span.column - 1 - _CONTEXT, 0)
+        before, marked, after = (
+            printable(part.replace("\t", "    "))
+            for part in (
+                line[start : span.column - 1].lstrip(),
+                line[span.column - 1 : end][: 2 * _CONTEXT],
+                line[end:],
+            )
+        )
+        gutter = f"{span.line:>4} | "
+        yield f"  {self._paint(gutter, _DIM)}{before}{marked}{after[:_CONTEXT]}"
+        underline = self._paint("^" * max(_width(marked), 1), colour)
+        yield f"  {self._paint('| '.rjust(len(gutter)), _DIM)}{' ' * _width(before)}{underline}"
 
     def _summary(self, report: FileReport, model: ModelReport) -> Iterator[str]:
         ignored = f" ({count(model.suppressed, 'finding')} ignored)" if model.suppressed else ""
@@ -65,17 +92,21 @@ def _title(report: FileReport, model: Model | None) -> str:
     return f"{report.path} ({model.name})" if model and model.name and len(report.models) > 1 else report.path
 
 
-def _across_targets(diagnostics: Iterable[Diagnostic]) -> dict[Diagnostic, list[str]]:
-    """A finding that several targets share is shown once."""
-    targets: dict[Diagnostic, list[str]] = {}
-    for diagnostic in diagnostics:
-        targets.setdefault(replace(diagnostic, target=None), []).extend(filter(None, [diagnostic.target]))
-    return targets
+def _source_line(report: FileReport, span: Span) -> str | None:
+    if span.path or report.source is None:
+        return None
+    # Only these end a line for Python; str.splitlines knows more.
+    lines = re.split(r"\r\n|\r|\n", report.source[(span.cell or 1) - 1])
+    return lines[span.line - 1] if span.line <= len(lines) else None
+
+
+def _width(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def _closing(reports: Sequence[FileReport], summaries: int) -> Iterator[str]:
     groups = [g for report in reports for g in (report.diagnostics, *(model.diagnostics for model in report.models))]
-    shown = Counter(diagnostic.severity for group in groups for diagnostic in _across_targets(group))
+    shown = Counter(diagnostic.severity for group in groups for diagnostic in across_targets(group))
     models = sum(len(report.models) for report in reports)
     unread = sum(report.error is not None for report in reports)
     if shown or (summaries and unread):
