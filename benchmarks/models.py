@@ -1,0 +1,73 @@
+"""Time and memory of tflite-lint against Vela 5.2 on the same models, in one run.
+
+python -m benchmarks.models [FOLDER]
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from conformance.sets import ROOT
+from conformance.toolchains import VELA
+
+SMALL_MODEL = ROOT / "examples" / "keyword_dscnn.tflite"
+ROUNDS = 9
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    megabytes: float
+
+
+def measure(*command: str | Path) -> Usage:
+    started = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, _, usage = os.wait4(process.pid, 0)
+    return Usage(time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+
+def lint(path: Path) -> Usage:
+    return measure(Path(sys.executable).with_name("tflite-lint"), "check", "--isolated", "--target", "ethos-u55", path)
+
+
+def compile_with_vela(path: Path) -> Usage:
+    with tempfile.TemporaryDirectory() as scratch:
+        vela = VELA.python().with_name("vela")
+        return measure(vela, "--accelerator-config", "ethos-u55-128", "--output-dir", scratch, path)
+
+
+def print_times(label: str, ours: float, vela: float) -> None:
+    print(f"{label}: {ours:.2f} s against Vela's {vela:.2f} s, {vela / ours:.1f} times as fast")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", nargs="?", type=Path, help="also compare on every model in it")
+    folder = parser.parse_args().folder
+
+    rounds = [(lint(SMALL_MODEL).seconds, compile_with_vela(SMALL_MODEL).seconds) for _ in range(ROUNDS)]
+    ours, vela = map(statistics.median, zip(*rounds, strict=True))
+    print_times(f"one small model (median of {ROUNDS})", ours, vela)
+    if folder is None:
+        return
+    models = sorted(folder.rglob("*.tflite"))
+    together = sorted((lint(folder) for _ in range(3)), key=lambda usage: usage.seconds)[1]
+    compiled = [compile_with_vela(model) for model in models]  # Vela takes one model at a time
+    print_times(f"{len(models)} models", together.seconds, sum(usage.seconds for usage in compiled))
+    peak, vela_peak = (max(usage.megabytes for usage in usages) for usages in (map(lint, models), compiled))
+    print(
+        f"peak memory: {peak:.0f} MB for one model against Vela's {vela_peak:.0f} MB; {together.megabytes:.0f} MB for all"
+    )
+
+
+if __name__ == "__main__":
+    main()
