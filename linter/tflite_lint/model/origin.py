@@ -35,12 +35,19 @@ class Argument:
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """The call in a script that gives an operator. Operators of one layer share one object."""
+    """The call in a script that gives an operator. Operators of one layer share its span."""
 
     layer: str  # "DepthwiseConv2D"
     span: Span
     arguments: Mapping[str, Argument] = field(default_factory=dict)  # by `Constraint.about`
     related: tuple[Related, ...] = ()  # the helper calls that led here
+    entry: Span | None = None  # the call in the checked file that led here, when `span` lies in another file
+    about: str | None = None  # set when one argument alone gives the operator, as "activation" does
+
+    @property
+    def line(self) -> int:
+        """In the checked file."""
+        return (self.entry or self.span).line
 
 
 @dataclass(frozen=True, eq=False)
