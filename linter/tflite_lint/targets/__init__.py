@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from typing import Literal
 
 from tflite_lint.targets.target import Target
-from tflite_lint.words import listing, printable, unknown_name
+from tflite_lint.words import either, listing, printable, unknown_name
 
 DEFAULT_TARGET = "litert"
 
@@ -17,15 +18,16 @@ class Family:
     description: str
     releases: tuple[str, ...]  # newest first
     package: str  # has `build(name, release) -> Target`
+    role: Literal["compiler", "runtime"] | None = None  # its place in a chain, if it can have one
 
 
 FAMILIES = {
-    "litert": Family("LiteRT interpreter, built-in kernels", ("2.4",), "litert"),
-    "ethos-u55": Family("Arm Ethos-U55 NPU, compiled by Vela", ("5.2",), "ethos_u"),
-    "ethos-u65": Family("Arm Ethos-U65 NPU, compiled by Vela", ("5.2",), "ethos_u"),
-    "ethos-u85": Family("Arm Ethos-U85 NPU, compiled by Vela", ("5.2",), "ethos_u"),
+    "litert": Family("LiteRT interpreter, built-in kernels", ("2.4",), "litert", "runtime"),
+    "ethos-u55": Family("Arm Ethos-U55 NPU, compiled by Vela", ("5.2",), "ethos_u", "compiler"),
+    "ethos-u65": Family("Arm Ethos-U65 NPU, compiled by Vela", ("5.2",), "ethos_u", "compiler"),
+    "ethos-u85": Family("Arm Ethos-U85 NPU, compiled by Vela", ("5.2",), "ethos_u", "compiler"),
     "xnnpack": Family("LiteRT with its default XNNPACK delegate", ("2.4",), "xnnpack"),
-    "tflite-micro": Family("TFLite Micro, reference kernels", ("2026.10",), "micro"),
+    "tflite-micro": Family("TFLite Micro, reference kernels", ("2026.10",), "micro", "runtime"),
 }
 
 
@@ -34,7 +36,23 @@ class UnknownTargetError(ValueError):
 
 
 def canonical_label(written: str) -> str:
-    """`Ethos-U55` as `ethos-u55@5.2`."""
+    """`Ethos-U55` as `ethos-u55@5.2`. In a chain, `ethos-u55+tflite-micro`, each part gets its release."""
+    parts = [_canonical_part(part) for part in written.split("+")]
+    if len(parts) > 1 and [FAMILIES[family_of(part)].role for part in parts] != ["compiler", "runtime"]:
+        compilers, runtimes = (either(n for n, f in FAMILIES.items() if f.role == r) for r in ("compiler", "runtime"))
+        raise UnknownTargetError(
+            f"`{printable(written)}` is not a chain: write a compiler ({compilers}), then `+` and the runtime "
+            f"for what it leaves ({runtimes}); to check for several targets, name each on its own"
+        )
+    return "+".join(parts)
+
+
+def family_of(label: str) -> str:
+    """The name without its release. For a chain, that of the runtime."""
+    return label.rpartition("+")[2].partition("@")[0]
+
+
+def _canonical_part(written: str) -> str:
     name, _, release = written.strip().lower().partition("@")
     if name not in FAMILIES:
         raise UnknownTargetError(unknown_name("target", name, FAMILIES, f"choose from {listing(FAMILIES, 'or')}"))
@@ -47,6 +65,11 @@ def canonical_label(written: str) -> str:
 
 @cache
 def load_target(written: str) -> Target:
-    name, _, release = canonical_label(written).partition("@")
+    label = canonical_label(written)
+    if "+" in label:
+        from tflite_lint.targets.chain import chain
+
+        return chain(*map(load_target, label.split("+")))
+    name, _, release = label.partition("@")
     target: Target = import_module(f"{__name__}.{FAMILIES[name].package}").build(name, release)
     return target

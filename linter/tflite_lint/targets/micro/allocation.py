@@ -1,0 +1,296 @@
+"""What AllocateTensors() checks, apart from types. From the Prepare functions of kernels/*.cc."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator
+from tflite_lint.rules.constraint import constraint
+from tflite_lint.rules.operands import (
+    INPUT,
+    INPUTS,
+    OUTPUT,
+    REEXPORT,
+    WEIGHTS,
+    constant,
+    input_count,
+    inputs_at,
+    output_count,
+)
+from tflite_lint.rules.options import activation_in
+from tflite_lint.rules.quantization import per_tensor, quantized, same_quantization, zero_point_is
+from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is
+from tflite_lint.rules.types import same_type, type_combination, type_in
+from tflite_lint.targets.assessment import Consequence
+from tflite_lint.targets.micro import scales, sequences, sizes
+from tflite_lint.targets.micro.scales import fixed_output, for_type, scales_where
+from tflite_lint.targets.micro.slices import SLICED, plain_slice
+from tflite_lint.targets.micro.types import int32_only
+from tflite_lint.targets.stages import Row, Table, still_taken
+
+_UNARY = """
+    ABS CAST CEIL COS DEPTH_TO_SPACE DEQUANTIZE ELU EXP HARD_SWISH L2_NORMALIZATION L2_POOL_2D LEAKY_RELU LOG
+    LOG_SOFTMAX LOGICAL_NOT QUANTIZE ROUND RSQRT SHAPE SIN SOFTMAX SPACE_TO_DEPTH SQRT SQUARE SQUEEZE TANH ZEROS_LIKE
+"""
+_BINARY = """
+    BATCH_MATMUL BROADCAST_ARGS BROADCAST_TO CUMSUM EMBEDDING_LOOKUP EXPAND_DIMS FLOOR_DIV FLOOR_MOD GATHER GATHER_ND
+    MUL RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR REVERSE_V2 SQUARED_DIFFERENCE TRANSPOSE
+"""
+COMPARISONS = "EQUAL NOT_EQUAL GREATER GREATER_EQUAL LESS LESS_EQUAL"
+REDUCTIONS = "MEAN SUM REDUCE_MAX REDUCE_MIN REDUCE_ALL"
+DETECTION = "CUSTOM:TFLite_Detection_PostProcess"
+_KEEPING_THE_TYPE = """
+    ABS BATCH_TO_SPACE_ND BROADCAST_TO CEIL CONV_2D COS CUMSUM DEPTH_TO_SPACE ELU EXP FULLY_CONNECTED L2_NORMALIZATION
+    L2_POOL_2D LEAKY_RELU LOG LOG_SOFTMAX LOGICAL_NOT LOGISTIC PAD PADV2 RESHAPE REVERSE_V2 ROUND RSQRT SIN
+    SPACE_TO_BATCH_ND SPACE_TO_DEPTH SQRT SQUARE SVDF TANH TRANSPOSE UNIDIRECTIONAL_SEQUENCE_LSTM
+"""
+
+AXIS = inputs_at("axis", 1)
+TRANSPOSED_INPUT = inputs_at("input", 2)
+_TWO_INPUTS = inputs_at("input", 0, 1)
+_INDICES = inputs_at("indices", 1)
+_PADDINGS = inputs_at("paddings", 1)
+_PAD_VALUE = inputs_at("padding value", 2)
+_SIZE = inputs_at("size", 1)
+_SHAPE = inputs_at("shape", 1)
+
+
+@constraint("unsupported-shape", "at most 10 tensors can be joined at once", "concatenate in groups of up to 10")
+def _few_inputs(op: Operator) -> str | None:
+    return f"{len(op.inputs):,} inputs" if len(op.inputs) > 10 else None
+
+
+@constraint("unsupported-option", "align_corners and half_pixel_centers exclude each other", "set only one of them")
+def _one_sampling_mode(op: Operator) -> str | None:
+    return "both set" if op.option("align_corners", False) and op.option("half_pixel_centers", False) else None
+
+
+@constraint("unsupported-axis", "the permutation must name each axis by a number from 0", "use no negative axes in it")
+def _permutation(op: Operator) -> str | None:
+    order, rank = op.input(1), op.input().rank
+    if not order.is_constant:
+        return None
+    fits = order.shape == (rank,) and all(0 <= axis < rank for axis in order.values)
+    return None if fits else f"permutation {list(order.values)}"
+
+
+@constraint("unsupported-axis", "the axis must be one of the input's, and not among the batch axes", REEXPORT)
+def _gather_axis(op: Operator) -> str | None:
+    source, indices, axis, batch = op.input(), op.input(1), op.option("axis", 0), op.option("batch_dims", 0)
+    position, leading = axis + source.rank * (axis < 0), batch + indices.rank * (batch < 0)
+    fits = 0 <= leading <= position < source.rank and source.shape[:leading] == indices.shape[:leading]
+    return None if fits else f"axis {axis} and batch_dims {batch}"
+
+
+@constraint("unsupported-shape", "an index can address at most 5 axes, all the input's", "merge axes with a reshape")
+def _index_depth(op: Operator) -> str | None:
+    depth = op.input(1).dim(-1)
+    return None if depth <= min(op.input().rank, 5) else f"indices of depth {depth}"
+
+
+def _has_quantized_input(op: Operator) -> bool:
+    return op.input().is_quantized
+
+
+OPERANDS = Table(
+    Consequence.REJECTED,
+    [
+        Row(_UNARY, input_count(1, 1), output_count(1)),
+        Row(f"{_BINARY} {REDUCTIONS}", input_count(2, 2), output_count(1)),
+        Row("BATCH_TO_SPACE_ND SPACE_TO_BATCH_ND DYNAMIC_UPDATE_SLICE", input_count(3, 3), output_count(1)),
+        Row("SELECT_V2 SLICE", input_count(3, 3), output_count(1)),
+        Row("CONV_2D DEPTHWISE_CONV_2D PAD PADV2", input_count(2, 3), output_count(1)),
+        Row("TRANSPOSE_CONV", input_count(3, 4), output_count(1)),
+        Row("STRIDED_SLICE", input_count(4, 4), output_count(1)),
+        Row("RESHAPE", input_count(1, 2), output_count(1)),
+        Row(f"ADD ADD_N DIV FILL FULLY_CONNECTED MIRROR_PAD PRELU SPLIT SUB {COMPARISONS}", input_count(2, None)),
+        Row("AVERAGE_POOL_2D CONCATENATION IF LOGISTIC MAX_POOL_2D RELU RELU6", input_count(1, None)),
+        Row("SPLIT_V", input_count(3, 3)),
+        Row("SVDF", input_count(3, 5), output_count(1)),
+        Row("ASSIGN_VARIABLE", input_count(2, 2), output_count(0)),
+        Row("CALL_ONCE", input_count(0, 0), output_count(0)),
+        Row(DETECTION, input_count(3, 3), output_count(4)),
+    ],
+    still_taken,
+)
+
+_TYPES = [
+    Row(_KEEPING_THE_TYPE, same_type(INPUT, OUTPUT)),
+    Row("ADD_N BATCH_MATMUL BROADCAST_ARGS CONCATENATION DIV FLOOR_DIV FLOOR_MOD", same_type(INPUTS, OUTPUT)),
+    Row("DYNAMIC_UPDATE_SLICE MUL SQUARED_DIFFERENCE", same_type(_TWO_INPUTS)),
+    Row(
+        "CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED",
+        type_combination((INPUT, WEIGHTS), "float32 float32", "int8 int8|int4", "int16 int8"),
+    ),
+    Row("TRANSPOSE_CONV", type_combination((TRANSPOSED_INPUT, WEIGHTS), "float32 float32", "int8|int16 int8")),
+    Row("SOFTMAX", type_combination((INPUT, OUTPUT), "float32 float32", "int8 int8|int16", "int16 int16")),
+    Row("EMBEDDING_LOOKUP", type_combination((inputs_at("table", 1), OUTPUT), "float32|int8 float32", "int8 int8")),
+    Row("EMBEDDING_LOOKUP", int32_only(inputs_at("indices", 0))),
+    Row("GATHER GATHER_ND", int32_only(_INDICES)),
+    Row(f"CUMSUM EXPAND_DIMS REVERSE_V2 {REDUCTIONS}", int32_only(AXIS)),
+    Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", int32_only(_SIZE)),
+    Row("PAD PADV2", int32_only(_PADDINGS), same_type(INPUT, _PAD_VALUE)),
+    Row("BROADCAST_TO", type_in("int32 int64", _SHAPE)),
+    Row("DYNAMIC_UPDATE_SLICE", type_in("int32 int64", inputs_at("start indices", 2))),
+    Row("FILL", same_type(inputs_at("value", 1), OUTPUT)),
+    Row("SELECT_V2", same_type(inputs_at("input", 1, 2))),
+    Row("IF SELECT_V2", type_in("bool", inputs_at("condition", 0))),
+    Row("DEQUANTIZE", type_in("float32", OUTPUT)),
+    Row("QUANTIZE", type_in("int8 uint8 int16 int32", OUTPUT)),
+    Row("PRELU", *for_type("int16", type_in("int8", inputs_at("slope", 1)))),
+]
+
+_CONSTANTS = [
+    Row("BROADCAST_TO", constant(_SHAPE)),
+    Row("FILL", constant(inputs_at("shape", 0))),
+    Row("EXPAND_DIMS", constant(AXIS)),
+    Row("SPLIT", constant(inputs_at("axis", 0))),
+    Row("SPLIT_V", constant(inputs_at("axis", 2))),
+    Row("PAD PADV2", constant(_PADDINGS)),
+    Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", constant(_SIZE)),
+    Row("STRIDED_SLICE", constant(inputs_at("bounds", 1, 2, 3))),
+    Row("TRANSPOSE", constant(inputs_at("permutation", 1))),
+]
+
+_RANKS = [
+    Row("DEPTH_TO_SPACE L2_POOL_2D RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR SPACE_TO_DEPTH", rank_is(4, INPUT)),
+    Row("BATCH_TO_SPACE_ND SPACE_TO_BATCH_ND", rank_between(3, 4, INPUT, OUTPUT)),
+    Row("L2_NORMALIZATION STRIDED_SLICE", rank_at_most(4, INPUT)),
+    Row("PAD PADV2 TRANSPOSE", rank_at_most(5, INPUT)),
+    Row("BROADCAST_TO", rank_at_most(5, INPUT, OUTPUT)),
+    Row("BATCH_MATMUL", rank_between(2, 5, INPUTS)),
+    Row("CONCATENATION REVERSE_V2", rank_at_most(6, INPUT)),
+    Row("DYNAMIC_UPDATE_SLICE", rank_between(1, 6, INPUT)),
+    Row("SQUEEZE", rank_at_most(8, INPUT)),
+    Row("CUMSUM GATHER_ND SOFTMAX", rank_between(1, None, INPUT)),
+    Row("GATHER_ND", rank_between(1, None, _INDICES)),
+    Row("EMBEDDING_LOOKUP", rank_is(1, inputs_at("indices", 0)), rank_between(2, None, inputs_at("table", 1))),
+    Row("BROADCAST_ARGS", rank_is(1, INPUTS, OUTPUT)),
+    Row("REVERSE_V2", rank_is(1, AXIS)),
+    Row("FILL", rank_is(0, inputs_at("value", 1))),
+    Row(DETECTION, rank_is(3, _TWO_INPUTS), rank_is(2, inputs_at("anchors", 2))),
+]
+
+_SIZES = [
+    Row("CEIL CUMSUM EXP LOG_SOFTMAX ROUND", *sizes.SAME_SHAPE),
+    Row("ADD_N", *sizes.EQUAL_INPUTS),
+    Row("BATCH_MATMUL", *sizes.MULTIPLIED),
+    Row("BROADCAST_TO", *sizes.BROADCAST_TO),
+    Row("CONCATENATION", _few_inputs),
+    Row("DEPTH_TO_SPACE", *sizes.DEPTH_IN_BLOCKS),
+    Row("DYNAMIC_UPDATE_SLICE", *sizes.UPDATED),
+    Row("EMBEDDING_LOOKUP", *sizes.LOOKED_UP),
+    Row("EXPAND_DIMS", *sizes.EXPANDED),
+    Row("FILL", *sizes.FILLED),
+    Row("GATHER", _gather_axis),
+    Row("GATHER_ND", _index_depth),
+    Row("MIRROR_PAD", *sizes.MIRRORED),
+    Row("PAD PADV2", *sizes.PADDED),
+    Row("RESHAPE", *sizes.RESHAPED),
+    Row("SELECT_V2", *sizes.BROADCAST),
+    Row("SPACE_TO_DEPTH", *sizes.SPACE_IN_BLOCKS),
+    Row("SQUEEZE", *sizes.SQUEEZED),
+    Row("STRIDED_SLICE", plain_slice, *SLICED),
+    Row("TRANSPOSE", _permutation),
+]
+
+_OPTIONS = [
+    Row("CONCATENATION L2_NORMALIZATION", activation_in("NONE")),
+    Row("RESIZE_BILINEAR", _one_sampling_mode),
+]
+
+_QUANTIZATION = [
+    Row("CONV_2D DEPTHWISE_CONV_2D", *for_type("int8 int16", quantized(INPUT, WEIGHTS), operand=INPUT)),
+    Row("TRANSPOSE_CONV", *for_type("int8 int16", quantized(TRANSPOSED_INPUT, WEIGHTS), operand=TRANSPOSED_INPUT)),
+    Row("CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED TRANSPOSE_CONV", *for_type("int8 int16", scales.scale_per_channel)),
+    Row("FULLY_CONNECTED", *for_type("int8 int16", scales.bias_scale)),
+    Row("FULLY_CONNECTED", *for_type("int4", per_tensor(WEIGHTS), operand=WEIGHTS)),
+    Row("QUANTIZE", quantized(OUTPUT), per_tensor(OUTPUT)),
+    Row("ADD", *for_type("int8 int16", quantized(OUTPUT))),
+    Row("ABS RSQRT", *for_type("int8", quantized(INPUT, OUTPUT))),
+    Row("ABS", *for_type("int16", quantized(OUTPUT).when("with a quantized input", _has_quantized_input))),
+    Row("ADD DIV", *for_type("int32", scales.unquantized(INPUTS))),
+    Row("SUB", *for_type("int32", scales.unquantized(INPUTS, OUTPUT))),
+    Row("ABS LOGISTIC RELU SOFTMAX TANH", *for_type("int16", zero_point_is(0, INPUT), operand=INPUT)),
+    Row("ABS RELU", *for_type("int16", zero_point_is(0, OUTPUT))),
+    Row("BATCH_MATMUL CONCATENATION MUL SQUARED_DIFFERENCE", *for_type("int16", zero_point_is(0, INPUTS, OUTPUT))),
+    Row("ADD_N", *for_type("int8", same_quantization(INPUTS))),
+    Row("CONCATENATION", *for_type("int8", same_quantization(INPUTS, OUTPUT))),
+    Row("PAD PADV2", *for_type("int8", same_quantization(_PAD_VALUE, OUTPUT))),
+    Row("AVERAGE_POOL_2D MAX_POOL_2D", *for_type("int8 int16", scales.nearly_same_quantization, operand=INPUT)),
+    Row("LOGISTIC", *for_type("int8", zero_point_is(-128, OUTPUT))),
+    Row("LOGISTIC TANH", *for_type("int16", *fixed_output(32768, 0, tolerance=0.0007))),
+    Row("LOG_SOFTMAX", *for_type("int8", *fixed_output(16, 127))),
+    Row("SOFTMAX", *for_type("int8", *fixed_output(256, -128))),
+    Row("SOFTMAX", *for_type("int16", *fixed_output(32768, 0, tolerance=0.001), operand=INPUT)),
+    Row("SOFTMAX", *for_type("int8", *for_type("int16", *fixed_output(65536, -32768, tolerance=0.001)), operand=INPUT)),
+    Row(
+        "HARD_SWISH",
+        *for_type(
+            "int8",
+            scales_where(
+                "the input's scale must be below 128 times the output's", lambda i, o: i < 128 * o, INPUT, OUTPUT
+            ),
+        ),
+    ),
+    Row("EMBEDDING_LOOKUP", *for_type("float32", zero_point_is(0, inputs_at("table", 1)))),
+]
+
+_SEQUENCES = [
+    Row(
+        "UNIDIRECTIONAL_SEQUENCE_LSTM",
+        input_count(1, 24),
+        sequences.plain_lstm,
+        sequences.variable(sequences.LSTM_HIDDEN_STATE, sequences.LSTM_CELL_STATE),
+        same_type(INPUT, sequences.LSTM_HIDDEN_STATE),
+        same_type(sequences.LSTM_WEIGHTS),
+        same_type(sequences.LSTM_BIASES),
+        type_in("float32 int16", sequences.LSTM_CELL_STATE),
+        *sequences.LSTM_SIZES,
+    ),
+    Row(
+        "SVDF",
+        sequences.variable(sequences.SVDF_STATE),
+        type_combination(
+            (INPUT, WEIGHTS, sequences.SVDF_TIME_WEIGHTS, sequences.SVDF_BIAS, sequences.SVDF_STATE),
+            "float32 float32 float32 float32 float32",
+            "int8 int8 int8|int16 int32 int8|int16",
+        ),
+        *sequences.SVDF_SIZES,
+    ),
+    Row("IF WHILE", sequences.matching_subgraphs),
+]
+
+REFUSALS = Table(
+    Consequence.REJECTED, _TYPES + _CONSTANTS + _RANKS + _SIZES + _OPTIONS + _QUANTIZATION + _SEQUENCES, still_taken
+)
+
+# Assertions. A release build has none of the debug ones, and computes wrong results in their place.
+ABORTS = Table(
+    Consequence.CRASH,
+    [
+        Row("ADD SUB", *for_type("int8", scales.sum_in_range(20, INPUTS))),
+        Row("ADD SUB", *for_type("int16", scales.sum_in_range(15, INPUTS))),
+        Row("ADD_N CUMSUM", *for_type("int8", scales.sum_in_range(20, INPUT))),
+        Row(
+            "SQUARED_DIFFERENCE",
+            *for_type("int8 int16", scales_where("scales must be above 0", lambda *s: min(s) > 0, INPUTS)),
+        ),
+        Row(
+            COMPARISONS,
+            *for_type(
+                "int8",
+                scales_where("scales must lie between 0 and 1", lambda *s: 0 < min(s) <= max(s) < 1, INPUTS),
+                operand=INPUT,
+            ),
+        ),
+        Row("LOG_SOFTMAX SOFTMAX", *for_type("int8", scales.softmax_slope, operand=INPUT)),
+        Row(
+            "LOGISTIC TANH",
+            *for_type("int16", scales_where("the input's scale must be below 8/3", lambda s: s < 8 / 3, INPUT)),
+        ),
+        Row("FULLY_CONNECTED", *for_type("int8 int16", zero_point_is(0, WEIGHTS))),
+        Row("SLICE", same_type(INPUT, OUTPUT), rank_at_most(5, INPUT)),
+        Row("SLICE", type_combination((inputs_at("start", 1), inputs_at("size", 2)), "int32 int32", "int64 int64")),
+        Row("TRANSPOSE_CONV", *for_type("int16", type_in("int16", OUTPUT), operand=TRANSPOSED_INPUT)),
+    ],
+    still_taken,
+)

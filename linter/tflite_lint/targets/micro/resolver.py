@@ -1,0 +1,75 @@
+"""Whether each operator has a kernel, and whether the application's resolver registers it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tflite_lint.diagnostics import Diagnostic, Severity
+from tflite_lint.model import Operator
+from tflite_lint.model.graph import CUSTOM_PREFIX
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.micro.kernels import METHODS, TOOLCHAIN
+from tflite_lint.targets.micro.resolver_source import Registrations, call_for, read_registrations
+from tflite_lint.targets.stages import OperatorSet
+from tflite_lint.words import count, listing
+
+_REGENERATE = "`tflite-lint resolver MODEL...` prints the whole set-up"
+
+
+def find_kernels(assessment: Assessment) -> None:
+    """A custom operator that the resolver adds has a kernel, just as one named in the settings."""
+    source = assessment.settings.resolver
+    added = read_registrations(source.text).operators if source else ()
+    OperatorSet(Consequence.REJECTED, TOOLCHAIN, frozenset((*METHODS, *added)), takes_registered=True)(assessment)
+
+
+def check_resolver(assessment: Assessment) -> None:
+    source = assessment.settings.resolver
+    if source is None:
+        return
+    file, found = source.path.name, read_registrations(source.text)
+    needed: dict[str, list[Operator]] = {}
+    for op in assessment.model.operators:
+        is_own = op.is_custom and op.bare_name in assessment.settings.custom_operators
+        if op.name in METHODS or op.name in found.operators or is_own:
+            needed.setdefault(op.name, []).append(op)
+
+    for name, operators in needed.items():
+        if name not in found.operators and not (found.has_unnamed_custom and operators[0].is_custom):
+            message = (
+                f"{operators[0].bare_name} makes {TOOLCHAIN} refuse the model: {file} does not register its kernel."
+            )
+            advice = f"call {call_for(name)} on the resolver; {_REGENERATE}"
+            _report(assessment, "unregistered-kernel", Severity.ERROR, message, advice, operators)
+
+    wanted = len({*needed, *found.operators} if found.is_one_list else needed)
+    if found.capacity is not None and found.capacity < wanted:
+        message = f"The resolver in {file} has room for {count(found.capacity, 'kernel')}, but must hold {wanted}."
+        _report(
+            assessment, "resolver-too-small", Severity.ERROR, message, f"declare it as MicroMutableOpResolver<{wanted}>"
+        )
+
+    if unused := _unused(assessment, found):
+        message = (
+            f"{file} registers {count(len(unused), 'kernel')} that this model does not use: {listing(unused, limit=8)}."
+        )
+        advice = f"each one costs flash, so remove those that no other model on this resolver needs; {_REGENERATE}"
+        _report(assessment, "unused-kernel", Severity.INFO, message, advice)
+
+
+def _unused(assessment: Assessment, found: Registrations) -> list[str]:
+    if any(op.is_unknown for op in assessment.model.operators):
+        return []
+    used = {op.name for op in assessment.model.operators}
+    return [METHODS.get(name) or name.removeprefix(CUSTOM_PREFIX) for name in found.operators if name not in used]
+
+
+def _report(
+    assessment: Assessment, rule: str, severity: Severity, message: str, help: str, operators: Sequence[Operator] = ()
+) -> None:
+    span = next((op.origin.span for op in operators if op.origin), assessment.model.span)
+    positions = tuple(op.position for op in operators)
+    identity = operators[0].name if operators else ""
+    assessment.report(
+        Diagnostic(rule, severity, assessment.target.label, message, help, positions, span, identity=identity)
+    )

@@ -1,0 +1,65 @@
+"""Reads and writes the C++ that sets up a MicroMutableOpResolver. The text is searched, never preprocessed."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from tflite_lint.model.graph import CUSTOM_PREFIX
+from tflite_lint.targets.micro.kernels import METHODS
+
+_OPERATORS = {method: name for name, method in METHODS.items()}
+_LITERAL_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|(//[^\n]*|/\*.*?(?:\*/|\Z))""", re.DOTALL)
+_DECLARATION = re.compile(r"\bMicroMutableOpResolver\s*<([^<>;]*)>")
+_CALL = re.compile(r'(?:\.|->|^)[ \t]*(Add[A-Z]\w*)\s*\(\s*(?:"((?:\\.|[^"\\\n])*)")?', re.MULTILINE)
+_CHOICE = re.compile(r"^[ \t]*#[ \t]*(?:if|el)|\belse\b|\bcase\b", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Registrations:
+    operators: tuple[str, ...]  # in the order of their calls
+    capacity: int | None  # the largest in the file; None where one is not a plain number
+    has_unnamed_custom: bool  # an AddCustom() whose name is not written out
+    is_one_list: bool  # every call is made, on one resolver
+
+
+@lru_cache(maxsize=4)
+def read_registrations(text: str) -> Registrations:
+    code = _LITERAL_OR_COMMENT.sub(lambda match: " " if match[1] else match[0], text)
+    declarations = list(_DECLARATION.finditer(code))
+    calls = [call for call in _CALL.finditer(code) if call[1] in _OPERATORS or call[1] == "AddCustom"]
+    names = (_OPERATORS.get(call[1]) or (call[2] and CUSTOM_PREFIX + call[2]) for call in calls)
+    capacities = [_number(declaration[1].strip(), code) for declaration in declarations]
+    is_alone = len(declarations) == 1 and bool(calls)
+    return Registrations(
+        operators=tuple(dict.fromkeys(filter(None, names))),
+        capacity=None if None in capacities else max(filter(None, capacities), default=0 if capacities else None),
+        has_unnamed_custom=any(call[1] == "AddCustom" and not call[2] for call in calls),
+        is_one_list=is_alone and not _CHOICE.search(code, declarations[0].end(), calls[-1].start()),
+    )
+
+
+def _number(word: str, code: str) -> int | None:
+    """A literal, or a constant that the file defines once as a literal."""
+    if literal := re.fullmatch(r"([0-9]{1,9})[uU]?", word):
+        return int(literal[1])
+    name = re.escape(word)
+    values = re.findall(rf"#[ \t]*define[ \t]+{name}[ \t]+(.*)|\b{name}\s*=([^;]*);", code)
+    value = "".join(values[0]).strip() if len(values) == 1 else ""
+    return _number(value, "") if value else None
+
+
+def call_for(operator: str) -> str:
+    if operator in METHODS:
+        return f"{METHODS[operator]}()"
+    name = operator.removeprefix(CUSTOM_PREFIX)
+    return f"AddCustom({json.dumps(name)}, Register_{re.sub('[^0-9A-Za-z]', '_', name).upper()}())"
+
+
+def write_resolver(operators: Iterable[str]) -> str:
+    calls = sorted(map(call_for, set(operators)))
+    declaration = f"static tflite::MicroMutableOpResolver<{max(len(calls), 1)}> resolver;\n"  # C++ has no empty arrays
+    return declaration + "".join(f"resolver.{call};\n" for call in calls)

@@ -1,0 +1,84 @@
+"""Operators that keep state or run other subgraphs. From kernels/lstm_eval*.cc, svdf_common.cc, if.cc and while.cc."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tflite_lint.model import Operator, Subgraph, Tensor
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import REEXPORT, Operand, first_found, inputs_at, names_of
+from tflite_lint.targets.micro.sizes import fitting
+from tflite_lint.words import listing
+
+LSTM_WEIGHTS = inputs_at("weights", *range(1, 9))
+LSTM_BIASES = inputs_at("bias", *range(12, 16))
+LSTM_HIDDEN_STATE = inputs_at("hidden state", 18)
+LSTM_CELL_STATE = inputs_at("cell state", 19)
+SVDF_TIME_WEIGHTS = inputs_at("time weights", 2)
+SVDF_BIAS = inputs_at("bias", 3)
+SVDF_STATE = inputs_at("state", 4)
+_LSTM_EXTRAS = {"peepholes": range(9, 12), "a projection": range(16, 18), "layer normalization": range(20, 24)}
+
+
+@constraint(
+    "unsupported-option",
+    "only the plain LSTM has a kernel: four gates with biases, and no peepholes, projection or layer normalization",
+    "use a plain Keras LSTM layer, with a Dense layer after it in place of a projection",
+)
+def plain_lstm(op: Operator) -> str | None:
+    found = [name for name, indices in _LSTM_EXTRAS.items() if any(map(op.optional_input, indices))]
+    if not all(map(op.optional_input, (*range(9), *range(12, 16), 18, 19))):
+        found.append("a gate or state left out")
+    return listing(found) or None
+
+
+def variable(*operands: Operand) -> Constraint:
+    return Constraint(
+        "malformed-operator",
+        f"the {names_of(operands)} must be marked as variable",
+        REEXPORT,
+        lambda op: first_found(op, operands, lambda name, t: None if t.is_variable else f"an ordinary {name} tensor"),
+    )
+
+
+@fitting("the weights, states and output must fit the input's batch size, steps and features")
+def LSTM_SIZES(op: Operator) -> bool:
+    source, units = op.input(), op.input(18).dim(1)
+    batch = source.dim(1 if op.option("time_major", False) else 0)
+    return (
+        all(op.input(index).shape == (units, source.dim(2)) for index in range(1, 5))
+        and all(op.input(index).shape == (units, units) for index in range(5, 9))
+        and all(bias.shape == (units,) for bias in LSTM_BIASES.tensors(op))
+        and op.input(18).elements == op.input(19).elements == batch * units
+        and op.output().shape == (*source.shape[:2], units)
+    )
+
+
+@fitting("the weights, state and output must fit the input's batch size and features")
+def SVDF_SIZES(op: Operator) -> bool:
+    batch, features = op.input().dim(0), op.input().dim(1)
+    filters, memory = op.input(1).dim(0), op.input(2).dim(1)
+    units, rest = divmod(filters, max(op.option("rank", 0), 1))
+    shapes = [op.input(index).shape for index in (0, 1, 2, 4)] + [op.output().shape]
+    wanted = [(batch, features), (filters, features), (filters, memory), (batch, memory * filters), (batch, units)]
+    return rest == 0 and shapes == wanted and all(bias.dim(0) == units for bias in SVDF_BIAS.tensors(op))
+
+
+def _copies(op: Operator) -> list[tuple[Sequence[Tensor], Sequence[Tensor]]]:
+    """The lists of tensors that are copied into each other when a branch or a loop runs."""
+    graphs: list[Subgraph] = list(op.graph.model.callees(op))
+    if op.name == "IF":
+        return [pair for g in graphs for pair in ((op.present_inputs[1:], g.inputs), (op.outputs, g.outputs))]
+    body = [graph.outputs for graph in graphs if graph.index == op.option("body_subgraph_index")]
+    return [(op.present_inputs, tensors) for tensors in (op.outputs, *(graph.inputs for graph in graphs), *body)]
+
+
+@constraint("malformed-operator", "its subgraphs must take and give as many tensors as it does", REEXPORT)
+def matching_subgraphs(op: Operator) -> str | None:
+    counts = ((len(ours), len(theirs)) for ours, theirs in _copies(op))
+    return next((f"{ours} tensors against {theirs}" for ours, theirs in counts if ours != theirs), None)
+
+
+@fitting("tensors must keep their size on the way into and out of a subgraph")
+def COPIED(op: Operator) -> bool:
+    return all(a.elements == b.elements for lists in _copies(op) for a, b in zip(*lists, strict=False))

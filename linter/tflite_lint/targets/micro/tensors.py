@@ -1,0 +1,54 @@
+"""What the allocator asks of every tensor, whichever operator uses it.
+
+From memory_helpers.cc, micro_allocation_info.cc and micro_interpreter_graph.cc.
+"""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator, Tensor, format_shape, is_known
+from tflite_lint.rules.constraint import constraint
+from tflite_lint.rules.operands import REEXPORT
+from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.stages import still_taken
+
+_WITHOUT_STORAGE = frozenset({"string", "variant", "int2", "uint4", "float8_e4m3fn", "float8_e5m2"})
+
+
+def _unstorable(tensor: Tensor) -> str | None:
+    return f"a tensor of type {tensor.type}" if is_known(tensor.type) and tensor.type in _WITHOUT_STORAGE else None
+
+
+@constraint(
+    "unsupported-type",
+    "the arena holds no strings, variants, 8-bit floats or packed integers other than int4",
+    "handle text and lists in the application, and quantize to int8",
+)
+def _storable(op: Operator) -> str | None:
+    return next(filter(None, map(_unstorable, op.operands)), None)
+
+
+@constraint("dynamic-shape", "every axis of an output must have a size of at least 1", FIX_INPUT_SHAPE)
+def _sized_outputs(op: Operator) -> str | None:
+    for shape in filter(is_known, (tensor.shape for tensor in op.outputs)):
+        # Old converters wrote a scalar's shape as [0].
+        if any(is_known(size) and size <= 0 for size in shape) and (len(shape) > 1 or shape[0] != 0):
+            return f"output of shape {format_shape(shape)}"
+    return None
+
+
+@constraint("malformed-operator", "intermediate tensors must be empty", REEXPORT)
+def _empty_intermediates(op: Operator) -> str | None:
+    shapes = (tensor.shape for tensor in op.intermediates if tensor.elements != 0)
+    return next((f"an intermediate of shape {format_shape(shape)}" for shape in shapes), None)
+
+
+def check_tensors(assessment: Assessment) -> None:
+    for op in assessment.model.operators:
+        if still_taken(assessment, op):
+            for demand in (_storable, _sized_outputs, _empty_intermediates):
+                assessment.check(op, demand, Consequence.REJECTED)
+    for graph in assessment.model.subgraphs:
+        for tensor in graph.tensors:
+            if (found := _unstorable(tensor)) and not graph.producer(tensor) and not graph.consumers(tensor):
+                assessment.record(None, _storable, found, Consequence.REJECTED)

@@ -1,0 +1,145 @@
+"""The types that each kernel computes in, and when it finds out. From kernels/*.cc."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+
+from tflite_lint.model import Operator
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import INPUT, OUTPUT, Operand, inputs_at
+from tflite_lint.rules.quantization import QUANTIZE_FULLY
+from tflite_lint.rules.types import type_in
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.micro.reach import is_invoked
+from tflite_lint.targets.stages import still_taken
+
+_CHECKED_AT_ALLOCATION = {
+    "CEIL COS EXP L2_POOL_2D ROUND": "float32",
+    "ADD_N CUMSUM DEPTH_TO_SPACE EMBEDDING_LOOKUP GATHER GATHER_ND L2_NORMALIZATION": "float32 int8",
+    "RSQRT SPACE_TO_DEPTH SVDF": "float32 int8",
+    "ABS AVERAGE_POOL_2D BATCH_MATMUL CONV_2D MAX_POOL_2D SOFTMAX": "float32 int8 int16",
+    "CONCATENATION": "float32 int8 int16 int32 int64 bool",
+    "REVERSE_V2": "float32 int8 uint8 int16 int32 int64 bool",
+    "DEQUANTIZE": "int8 uint8 int16",
+    "QUANTIZE": "float32 int8 uint8 int16 int32",
+    "BROADCAST_ARGS": "int32 int64",
+    "REDUCE_ALL": "bool",
+    "CUSTOM:CIRCULAR_BUFFER": "int8",
+}
+_CHECKED_AT_INFERENCE = {
+    "FLOOR FLOOR_DIV FLOOR_MOD LOG NEG SIN SQRT SQUARE": "float32",
+    "ARG_MAX ARG_MIN BATCH_TO_SPACE_ND ELU HARD_SWISH LOG_SOFTMAX MIRROR_PAD": "float32 int8",
+    "REDUCE_MAX REDUCE_MIN RESIZE_BILINEAR SPACE_TO_BATCH_ND": "float32 int8",
+    "DEPTHWISE_CONV_2D EXPAND_DIMS FULLY_CONNECTED LEAKY_RELU LOGISTIC MEAN PRELU RELU RELU6": "float32 int8 int16",
+    "RESIZE_NEAREST_NEIGHBOR SELECT_V2 SUM TANH TRANSPOSE TRANSPOSE_CONV": "float32 int8 int16",
+    "UNIDIRECTIONAL_SEQUENCE_LSTM": "float32 int8 int16",
+    "DIV FILL": "float32 int8 int32",
+    "ADD DYNAMIC_UPDATE_SLICE MUL PAD PADV2 SPLIT SPLIT_V SQUARED_DIFFERENCE SUB UNPACK": "float32 int8 int16 int32",
+    "MAXIMUM MINIMUM PACK GREATER": "float32 int8 int16 int32 int64",
+    "SLICE STRIDED_SLICE": "float32 int8 int16 int32 bool",
+    "GREATER_EQUAL LESS LESS_EQUAL ZEROS_LIKE": "float32 int8 int32 int64",
+    "EQUAL NOT_EQUAL": "float32 int8 int32 int64 bool",
+    "CAST": "float32 int8 int16 int32 uint32 bool",
+    "LOGICAL_NOT": "bool",
+    "SHAPE": "int32",
+    "CUSTOM:TFLite_Detection_PostProcess": "float32",
+}
+# The operand that a kernel looks at, where that is not the first input.
+_DECIDED_BY = {
+    "ADD DIV L2_NORMALIZATION MAXIMUM MINIMUM MIRROR_PAD PACK RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR": OUTPUT,
+    "SHAPE SQUARED_DIFFERENCE STRIDED_SLICE SUB": OUTPUT,
+    "EMBEDDING_LOOKUP FILL SELECT_V2 SPLIT": inputs_at("input", 1),
+    "TRANSPOSE_CONV": inputs_at("input", 2),
+    "CUSTOM:TFLite_Detection_PostProcess": inputs_at("input", 0, 1),
+}
+_WEIGHTED = {"BATCH_MATMUL", "CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "SVDF", "TRANSPOSE_CONV"}
+
+_KERNELS = {
+    name: (types, consequence)
+    for table, consequence in (
+        (_CHECKED_AT_ALLOCATION, Consequence.REJECTED),
+        (_CHECKED_AT_INFERENCE, Consequence.FAILS_TO_RUN),
+    )
+    for names, types in table.items()
+    for name in names.split()
+}
+_OPERANDS = {name: operand for names, operand in _DECIDED_BY.items() for name in names.split()}
+
+_KEEP_IN_FLOAT = (
+    "move this step into the application, or keep it in float: name it in the denylisted_ops of "
+    "tf.lite.experimental.QuantizationDebugger"
+)
+_USE_INT8 = "quantize to int8 rather than 16x8, or move this step into the application"
+_USE_INT32 = "compute in int32: pass dtype=tf.int32 or output_type=tf.int32 where the int64 values are made"
+
+
+@constraint(
+    "hybrid-model",
+    "weights and activations must be both float or both quantized",
+    f"Optimize.DEFAULT alone quantizes only the weights; {QUANTIZE_FULLY}",
+)
+def _not_hybrid(op: Operator) -> str | None:
+    is_hybrid = op.name in _WEIGHTED and _deciding(op).tensors(op)[0].is_float and op.input(1).bits <= 8
+    return f"{op.input(1).type} weights and float activations" if is_hybrid else None
+
+
+@constraint(
+    "hybrid-model",
+    "no kernel reads float16, which is how float16 quantization stores the weights",
+    f"drop tf.float16 from target_spec.supported_types; to keep the model small, {QUANTIZE_FULLY}",
+)
+def _no_float16_weights(op: Operator) -> str | None:
+    return "float16 weights" if op.name == "DEQUANTIZE" and op.input().type == "float16" else None
+
+
+@constraint(
+    "unsupported-type",
+    "quantized kernels compute in int8, not in the uint8 of TensorFlow 1",
+    f"quantize the float model again (it may keep uint8 inputs and outputs): {QUANTIZE_FULLY}",
+)
+def _no_uint8(op: Operator) -> str | None:
+    is_legacy = any(tensor.type == "uint8" and tensor.is_quantized for tensor in _deciding(op).tensors(op))
+    return "uint8 activations" if is_legacy and op.name != "CAST" and "uint8" not in _KERNELS[op.name][0] else None
+
+
+def check_types(assessment: Assessment) -> None:
+    """Where the way of quantizing is at fault, that is said once, in place of each kernel's list of types."""
+    legacy: list[tuple[Operator, str]] = []
+    for op in assessment.model.operators:
+        if op.name not in _KERNELS or not still_taken(assessment, op) or op.has_newer_type:
+            continue
+        types, consequence = _KERNELS[op.name]
+        assessment.check(op, _not_hybrid, Consequence.REJECTED)
+        assessment.check(op, _no_float16_weights, Consequence.REJECTED)
+        if not still_taken(assessment, op) or (consequence is Consequence.FAILS_TO_RUN and not is_invoked(op)):
+            continue
+        with assessment.judging(op):
+            if found := _no_uint8.probe(op):
+                legacy.append((op, found))
+            else:
+                operand = _deciding(op)
+                assessment.check(op, _computes_in(types, operand, operand.tensors(op)[0].type), consequence)
+    is_refused = any(_KERNELS[op.name][1] is Consequence.REJECTED for op, _ in legacy)
+    for op, found in legacy:
+        assessment.record(op, _no_uint8, found, Consequence.REJECTED if is_refused else Consequence.FAILS_TO_RUN)
+
+
+def _deciding(op: Operator) -> Operand:
+    return _OPERANDS.get(op.name, INPUT)
+
+
+@cache
+def _computes_in(types: str, operand: Operand, found: str) -> Constraint:
+    """The advice depends on how the type at hand came about."""
+    general, allowed = type_in(types, operand), types.split()
+    if found == "int16" and "int8" in allowed:
+        return replace(general, help=_USE_INT8)
+    if found in ("int8", "int16") and "float32" in allowed:
+        return replace(general, help=_KEEP_IN_FLOAT)
+    return replace(general, help=_USE_INT32) if found == "int64" and "int32" in allowed else general
+
+
+def int32_only(operand: Operand) -> Constraint:
+    """For axes, indices and paddings."""
+    return type_in("int32", operand).helping(_USE_INT32)
