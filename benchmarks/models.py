@@ -64,9 +64,8 @@ def main() -> None:
     compiled = [compile_with_vela(model) for model in models]  # Vela takes one model at a time
     print_times(f"{len(models)} models", together.seconds, sum(usage.seconds for usage in compiled))
     peak, vela_peak = (max(usage.megabytes for usage in usages) for usages in (map(lint, models), compiled))
-    print(
-        f"peak memory: {peak:.0f} MB for one model against Vela's {vela_peak:.0f} MB; {together.megabytes:.0f} MB for all"
-    )
+    print(f"peak memory for one model: {peak:.0f} MB against Vela's {vela_peak:.0f} MB")
+    print(f"peak memory for all in one run: {together.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -103,7 +103,16 @@ class FileReport:
 
     @property
     def all_diagnostics(self) -> tuple[Diagnostic, ...]:
-        return self.diagnostics + tuple(diagnostic for model in self.models for diagnostic in model.diagnostics)
+        return tuple(diagnostic for _, diagnostics in self.findings_by_model() for diagnostic in diagnostics)
+
+    def findings_by_model(self) -> Iterator[tuple[Model | None, list[Diagnostic]]]:
+        """The models of a script can share lines. A finding on such a line comes once, with the first of them."""
+        yield None, list(self.diagnostics)
+        seen: set[Hashable] = set()
+        for report in self.models:
+            keys = [(d.rule, d.target, d.span, d.message) if d.span else None for d in report.diagnostics]
+            yield report.model, [d for d, key in zip(report.diagnostics, keys, strict=True) if key not in seen]
+            seen.update(filter(None, keys))
 
     @property
     def fails(self) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from tflite_lint.diagnostics import Diagnostic, Severity
 from tflite_lint.findings.grouping import Finding
-from tflite_lint.model import Operator, Origin, Position
+from tflite_lint.model import Argument, Operator, Origin, Position
 from tflite_lint.model.naming import layer_name
 from tflite_lint.rules.flaws import Flaw
 from tflite_lint.targets.assessment import Consequence, Violation
@@ -28,7 +28,7 @@ _MOST_VALUES = 2
 
 def word_finding(finding: Finding, target: Target, severity: Severity) -> Diagnostic:
     first, operators, origin, cause = finding.violations[0], finding.operators, finding.origin, finding.cause
-    argument = origin.arguments.get(first.constraint.about or "") if origin and not cause else None
+    argument = _argument_at_fault(finding)
     if cause:
         happens = _happens(first, target, is_plural=len(operators) > 1)
         message = f"{cause.reason}, so {describe_operators(operators)} {happens}."
@@ -114,6 +114,14 @@ def describe_operators(operators: Sequence[Operator]) -> str:
     if len(kinds) > _MOST_NAMES + 1:
         kinds[_MOST_NAMES:] = ["others"]
     return f"{count(len(operators), 'operator')} ({listing(kinds)})"
+
+
+def _argument_at_fault(finding: Finding) -> Argument | None:
+    origin, cause = finding.origin, finding.cause
+    if origin is None or (cause and cause.is_model_wide):
+        return None
+    about = None if cause else finding.violations[0].constraint.about
+    return origin.arguments.get(about or origin.about or "")
 
 
 def _layer_subject(origin: Origin, argument: str | None, operators: Sequence[Operator], found: str) -> str:

@@ -21,11 +21,11 @@ class MalformedError(UnknownValueError):
     """A check needs an operand, axis or option that the operator should have and lacks."""
 
 
-class _Placeholder:
+class Placeholder:
     def __init__(self, error: type[UnknownValueError]) -> None:
         self._error = error
 
-    def _propagate(self, *_: object) -> _Placeholder:
+    def _propagate(self, *_: object) -> Placeholder:
         return self
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
@@ -46,12 +46,12 @@ class _Placeholder:
 
 
 # Typed as Any so that they can stand for a dimension, a whole shape, a type, an option or a constant's data.
-UNKNOWN: Any = _Placeholder(UnknownValueError)
-TRAINED: Any = _Placeholder(TrainedValueError)
+UNKNOWN: Any = Placeholder(UnknownValueError)
+TRAINED: Any = Placeholder(TrainedValueError)
 
 
 def is_known(value: object) -> bool:
-    return not isinstance(value, _Placeholder)
+    return not isinstance(value, Placeholder)
 
 
 def exceeds(value: float, limit: float) -> bool:

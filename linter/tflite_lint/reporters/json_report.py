@@ -41,7 +41,7 @@ def _operator(op: Operator) -> Json:
         "subgraph": op.graph.index,
         "index": op.index,
         "op": op.name,
-        "line": op.origin.span.line if op.origin else None,
+        "line": op.origin.line if op.origin else None,
         "layer": op.origin.layer if op.origin else layer_name(op),
     }
 

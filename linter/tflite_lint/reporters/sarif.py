@@ -55,8 +55,7 @@ def _rule(name: str, level: str) -> Json:
 
 
 def _results(report: FileReport, root: Path) -> Iterator[Json]:
-    found: list[tuple[Model | None, Diagnostic]] = [(None, diagnostic) for diagnostic in report.diagnostics]
-    found += [(model.model, diagnostic) for model in report.models for diagnostic in model.diagnostics]
+    found = [(model, diagnostic) for model, diagnostics in report.findings_by_model() for diagnostic in diagnostics]
     if report.error:
         found.append((None, Diagnostic(_UNREADABLE, Severity.ERROR, None, report.error, help="")))
     seen: Counter[str] = Counter()

@@ -31,9 +31,8 @@ class _Writer:
 
     def lines(self, reports: Sequence[FileReport]) -> Iterator[str]:
         for report in reports:
-            yield from self._findings(report, None, report.diagnostics)
-            for model in report.models:
-                yield from self._findings(report, model.model, model.diagnostics)
+            for model, diagnostics in report.findings_by_model():
+                yield from self._findings(report, model, diagnostics)
         summaries = [line for report in reports for model in report.models for line in self._summary(report, model)]
         yield from summaries
         yield from _closing(reports, len(summaries))
@@ -105,7 +104,7 @@ def _width(text: str) -> int:
 
 
 def _closing(reports: Sequence[FileReport], summaries: int) -> Iterator[str]:
-    groups = [g for report in reports for g in (report.diagnostics, *(model.diagnostics for model in report.models))]
+    groups = [diagnostics for report in reports for _, diagnostics in report.findings_by_model()]
     shown = Counter(diagnostic.severity for group in groups for diagnostic in across_targets(group))
     models = sum(len(report.models) for report in reports)
     unread = sum(report.error is not None for report in reports)
