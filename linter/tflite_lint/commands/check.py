@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import sys
 import time
 from argparse import Namespace
@@ -64,8 +65,9 @@ def _with_progress(files: Sequence[str]) -> Iterator[str]:
 
 def _write(reports: Sequence[FileReport], output_format: str, output_file: Path | None) -> bool:
     if output_format == "text":
-        colour = output_file is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        text = render_text(reports, colour and os.environ.get("TERM") != "dumb")
+        on_terminal = output_file is None and sys.stdout.isatty()
+        colour = on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        text = render_text(reports, colour, shutil.get_terminal_size().columns if on_terminal else None)
     else:
         text = {"json": render_json, "sarif": render_sarif}[output_format](reports)
     if output_file is None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from tflite_lint.findings.cause import Cause
 from tflite_lint.model import Model, Operator, Tensor, is_known
+from tflite_lint.rules.presence import alternative_to
 from tflite_lint.rules.quantization import QUANTIZE_FULLY
 from tflite_lint.words import listing
 
@@ -13,6 +14,12 @@ _SYMPTOMS = frozenset(
     {"unsupported-type", "type-mismatch", "missing-quantization", "unsupported-quantization", "quantization-mismatch"}
 )
 _CONVERSIONS = ("QUANTIZE", "DEQUANTIZE")
+# The converter has an integer form of these, so it is never they that cause an island.
+_ALWAYS_QUANTIZED = frozenset(
+    {"CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "FULLY_CONNECTED", "BATCH_MATMUL", "ADD", "SUB", "MUL"}
+    | {"AVERAGE_POOL_2D", "MAX_POOL_2D", "MEAN", "RELU", "RELU6", "LOGISTIC", "TANH", "SOFTMAX"}
+    | {"RESHAPE", "TRANSPOSE", "CONCATENATION", "PAD", "STRIDED_SLICE"}
+)
 _MOST_KINDS_OF_ISLAND = 3  # more are reported together
 
 
@@ -66,14 +73,20 @@ def _islands(in_float: list[Operator]) -> Iterator[Cause]:
         if names:
             steps = listing(names, limit=4)
             reason = f"{steps} {'is' if len(names) == 1 else 'are'} left in float in a quantized model"
-            advice = (
-                f"the converter keeps a step in float when it has no integer form or no calibration; replace {steps} "
-                "with steps that quantize (such as relu6 for an activation), or move that work out of the model"
-            )
+            advice = _island_advice(names)
         else:
             reason, advice = "the model converts between integers and float for no step of its own", QUANTIZE_FULLY
         # The conversions are there for the island alone. What is inside may have further problems.
         yield Cause("float-island", reason, advice, inner + conversions, _SYMPTOMS | {"unsupported-operator"})
+
+
+def _island_advice(names: tuple[str, ...]) -> str:
+    if _ALWAYS_QUANTIZED.issuperset(names):
+        return f"these steps have integer forms, but were left out of quantization; {QUANTIZE_FULLY}"
+    alternatives = {alternative_to(name) for name in names if name not in _ALWAYS_QUANTIZED}
+    if len(alternatives) == 1:
+        return alternatives.pop()
+    return "build these steps from operations that quantize, or move them into the application"
 
 
 def _inner_names(operators: list[Operator]) -> tuple[str, ...]:

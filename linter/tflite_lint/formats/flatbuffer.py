@@ -99,9 +99,11 @@ class _Reader:
             data = UNKNOWN
         elif buffer == 0:  # reserved for tensors without data
             data = None
-        elif self._exists(f"tensor {index} of subgraph {graph}", "buffer", buffer, len(self._buffers)):
+        elif buffer < len(self._buffers):
             data = self._buffers[buffer]
         else:
+            holder = f"tensor {index} of subgraph {graph}"
+            self._bad_indices.append(BadIndex(holder, "buffer", buffer, len(self._buffers), tensor=(graph, index)))
             data = UNKNOWN
         return Tensor(
             index=index,

@@ -161,7 +161,8 @@ class BadIndex:
     kind: str  # "tensor", "buffer", "operator code", "subgraph"
     index: int
     count: int
-    operator: Position | None = None
+    operator: Position | None = None  # the holder, if that is an operator
+    tensor: tuple[int, int] | None = None  # the holder's subgraph and index, if that is a tensor
 
 
 @dataclass(frozen=True, eq=False)

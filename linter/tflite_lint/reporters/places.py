@@ -8,8 +8,6 @@ from tflite_lint.model import Model, Operator, Position, Span
 from tflite_lint.model.naming import layer_name
 from tflite_lint.words import listing
 
-_MOST_LISTED = 3
-
 
 def name_operator(op: Operator) -> str:
     """As in `4 DEPTHWISE_CONV_2D "block2/dw"`."""
@@ -18,10 +16,10 @@ def name_operator(op: Operator) -> str:
     return f"{op.index} {op.name}" + (f' "{layer}"' if layer else "") + subgraph
 
 
-def name_operators(model: Model, positions: Sequence[Position]) -> str:
-    names = [name_operator(model.operator_at(position)) for position in positions[:_MOST_LISTED]]
-    if len(positions) > _MOST_LISTED:
-        names.append(f"{len(positions) - _MOST_LISTED:,} more")
+def name_operators(model: Model, positions: Sequence[Position], most: int) -> str:
+    names = [name_operator(model.operator_at(position)) for position in positions[:most]]
+    if len(positions) > most:
+        names.append(f"{len(positions) - most:,} more")
     return f"operator{'s' * (len(positions) > 1)} {listing(names)}"
 
 

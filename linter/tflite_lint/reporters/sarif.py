@@ -85,7 +85,7 @@ def _message(model: Model | None, diagnostic: Diagnostic) -> str:
     if span and span.cell:
         sentences.append(f"In cell {span.cell}, line {span.line}.")
     elif span is None and model and diagnostic.operators:
-        sentences.append(f"{capitalized(name_operators(model, diagnostic.operators))}.")
+        sentences.append(f"{capitalized(name_operators(model, diagnostic.operators, most=10))}.")
     if diagnostic.help:
         sentences.append(f"Help: {diagnostic.help}.")
     return _text(" ".join(sentences))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +15,7 @@ from tflite_lint.words import count, listing, printable
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.INFO: "1;36"}
 _BOLD, _DIM = "1", "2"
+_NARROWEST = 40
 _CONTEXT = 80  # characters shown on each side of a span
 _DEFAULT_TARGET_NOTE = (
     "No target is set, so only litert was checked: choose others with --target or the `targets` setting "
@@ -21,13 +23,14 @@ _DEFAULT_TARGET_NOTE = (
 )
 
 
-def render_text(reports: Sequence[FileReport], colour: bool = False) -> str:
-    return "".join(f"{line}\n" for line in _Writer(colour).lines(reports))
+def render_text(reports: Sequence[FileReport], colour: bool = False, width: int | None = None) -> str:
+    """Without a width nothing is wrapped, so that a log can be searched line by line."""
+    return "".join(f"{line}\n" for line in _Writer(colour, width).lines(reports))
 
 
 class _Writer:
-    def __init__(self, colour: bool) -> None:
-        self._colour = colour
+    def __init__(self, colour: bool, width: int | None) -> None:
+        self._colour, self._width = colour, width
 
     def lines(self, reports: Sequence[FileReport]) -> Iterator[str]:
         for report in reports:
@@ -40,6 +43,14 @@ class _Writer:
     def _paint(self, text: str, code: str) -> str:
         return f"\x1b[{code}m{printable(text)}\x1b[0m" if self._colour else printable(text)
 
+    def _paragraph(self, label: str, text: str) -> Iterator[str]:
+        lines = [printable(text)]
+        if self._width:
+            room = max(self._width - len(label) - 3, _NARROWEST)
+            lines = textwrap.wrap(lines[0], room, break_long_words=False, break_on_hyphens=False)
+        for number, line in enumerate(lines):
+            yield f"  {self._paint(label, _BOLD) if label and not number else ' ' * len(label)}{line}"
+
     def _findings(self, report: FileReport, model: Model | None, diagnostics: Iterable[Diagnostic]) -> Iterator[str]:
         for diagnostic, targets in across_targets(diagnostics).items():
             span = diagnostic.span
@@ -50,14 +61,14 @@ class _Writer:
                 place += printable(f": operator {first}" + (f" and {others:,} more" if others else ""))
             kind = self._paint(f"{diagnostic.severity.value}[{diagnostic.rule}]", _COLOURS[diagnostic.severity])
             yield f"{place}: {kind} {', '.join(targets)}".rstrip()
-            yield f"  {printable(diagnostic.message)}"
+            yield from self._paragraph("", diagnostic.message)
             if span:
                 yield from self._excerpt(report, span, _COLOURS[diagnostic.severity])
             elif model and len(diagnostic.operators) > 1:
-                yield f"  {self._paint(f'also: {name_operators(model, diagnostic.operators[1:])}', _DIM)}"
+                yield from self._paragraph("also: ", name_operators(model, diagnostic.operators[1:], most=2))
             for related in diagnostic.related:
                 yield f"  {self._paint(f'{name_span(report.path, related.span)}: {related.message}', _DIM)}"
-            yield f"  {self._paint('help:', _BOLD)} {printable(diagnostic.help)}"
+            yield from self._paragraph("help: ", diagnostic.help)
             yield ""
 
     def _excerpt(self, report: FileReport, span: Span, colour: str) -> Iterator[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 
-from tflite_lint.model import Model, Operator, Subgraph, Tensor, UnknownValueError, format_shape, is_known
+from tflite_lint.model import BadIndex, Model, Operator, Subgraph, Tensor, UnknownValueError, format_shape, is_known
 from tflite_lint.rules.operands import REEXPORT
 from tflite_lint.words import count
 
@@ -44,18 +44,19 @@ class Flaw:
 
 
 def find_flaws(model: Model) -> tuple[Flaw, ...]:
-    flaws = [
-        Flaw(
-            FlawKind.BAD_INDEX,
-            f"{bad.holder} refers to {bad.kind} {bad.index} of {bad.count}",
-            (model.operator_at(bad.operator),) if bad.operator else (),
-        )
-        for bad in model.bad_indices
-    ]
+    flaws = [_index_flaw(model, bad) for bad in model.bad_indices]
     for graph in model.subgraphs:
         for tensor in graph.tensors:
             flaws += (_tensor_flaw(graph, tensor, kind, found) for kind, found in _inspect(graph, tensor))
     return tuple(flaws)
+
+
+def _index_flaw(model: Model, bad: BadIndex) -> Flaw:
+    found = f"refers to {bad.kind} {bad.index}, but there are only {bad.count:,}"
+    if bad.tensor:
+        graph = model.subgraphs[bad.tensor[0]]
+        return _tensor_flaw(graph, graph.tensors[bad.tensor[1]], FlawKind.BAD_INDEX, found)
+    return Flaw(FlawKind.BAD_INDEX, f"{bad.holder} {found}", (model.operator_at(bad.operator),) if bad.operator else ())
 
 
 def _tensor_flaw(graph: Subgraph, tensor: Tensor, kind: FlawKind, found: str) -> Flaw:

@@ -16,6 +16,8 @@ _ALTERNATIVES = {
     "SQRT": "write it as x * rsqrt(x), or take the root in the application",
     "L2_NORMALIZATION": "normalize the output in the application, or write it as x * rsqrt(sum(x * x))",
     "LOCAL_RESPONSE_NORMALIZATION": "use batch normalization, which folds into the convolution before it",
+    "SELECT SELECT_V2": "blend with a mask of zeros and ones, as a * mask + b * (1 - mask), or clip with minimum",
+    "EQUAL NOT_EQUAL LESS LESS_EQUAL GREATER GREATER_EQUAL": "compare in the application, and feed the mask as numbers",
     "ADD_N": "add the tensors two at a time",
     "ARG_MAX ARG_MIN TOPK_V2": "return the scores, and pick among them in the application",
     "CAST": "give the model its input in the type that it computes in, and cast results in the application",
@@ -41,13 +43,17 @@ _FLEX = (
 _CUSTOM = "register a kernel for it in your application and name it in the `custom-operators` setting, or replace it"
 
 
+def alternative_to(name: str) -> str:
+    return _ALTERNATIVE_TO.get(name, _OTHERWISE)
+
+
 def absent(op: Operator, runner: str, custom_help: str | None = None) -> Constraint:
     """Why `runner` ("the NPU", "LiteRT") does not take an operator that its table does not list."""
     if op.is_flex:
         return _always("flex-operator", f"{runner} does not run TensorFlow (Flex) operators", _FLEX)
     if op.is_custom:
         return _always("custom-operator", f"{runner} has no kernel for this custom operator", custom_help or _CUSTOM)
-    return _always("unsupported-operator", f"{runner} has no such operator", _ALTERNATIVE_TO.get(op.name, _OTHERWISE))
+    return _always("unsupported-operator", f"{runner} has no such operator", alternative_to(op.name))
 
 
 @cache
