@@ -9,6 +9,7 @@ from tflite_lint.targets.micro.kernels import TOOLCHAIN
 from tflite_lint.targets.micro.resolver import check_resolver, find_kernels
 from tflite_lint.targets.micro.tensors import check_tensors
 from tflite_lint.targets.micro.types import check_types
+from tflite_lint.targets.micro.unchecked import note_assumptions
 from tflite_lint.targets.stages import RefusedFlaws
 from tflite_lint.targets.target import Target
 
@@ -20,10 +21,11 @@ def build(name: str, release: str) -> Target:
         check_tensors,
         allocation.OPERANDS,
         check_types,
-        allocation.REFUSALS,
+        *allocation.REFUSALS,
         allocation.ABORTS,
         inference.FAILURES,
         inference.ABORTS,
+        note_assumptions,
         remark_on_arena,
         check_resolver,
     )

@@ -22,6 +22,7 @@ from tflite_lint.rules.types import same_type, type_combination, type_in
 from tflite_lint.targets.assessment import Consequence
 from tflite_lint.targets.micro import scales, sequences, sizes
 from tflite_lint.targets.micro.scales import fixed_output, for_type, scales_where
+from tflite_lint.targets.micro.scopes import well_formed, well_shaped, well_typed
 from tflite_lint.targets.micro.slices import SLICED, plain_slice
 from tflite_lint.targets.micro.types import int32_only
 from tflite_lint.targets.stages import Row, Table, still_taken
@@ -49,6 +50,7 @@ _TWO_INPUTS = inputs_at("input", 0, 1)
 _INDICES = inputs_at("indices", 1)
 _PADDINGS = inputs_at("paddings", 1)
 _PAD_VALUE = inputs_at("padding value", 2)
+_BOUNDS = inputs_at("bounds", 1, 2, 3)
 _SIZE = inputs_at("size", 1)
 _SHAPE = inputs_at("shape", 1)
 
@@ -114,8 +116,25 @@ OPERANDS = Table(
 
 _TYPES = [
     Row(_KEEPING_THE_TYPE, same_type(INPUT, OUTPUT)),
-    Row("ADD_N BATCH_MATMUL BROADCAST_ARGS CONCATENATION DIV FLOOR_DIV FLOOR_MOD", same_type(INPUTS, OUTPUT)),
+    Row("ADD_N BROADCAST_ARGS CONCATENATION DIV FLOOR_DIV FLOOR_MOD", same_type(INPUTS, OUTPUT)),
     Row("DYNAMIC_UPDATE_SLICE MUL SQUARED_DIFFERENCE", same_type(_TWO_INPUTS)),
+    Row("EMBEDDING_LOOKUP", int32_only(inputs_at("indices", 0))),
+    Row("GATHER GATHER_ND", int32_only(_INDICES)),
+    Row(f"CUMSUM EXPAND_DIMS REVERSE_V2 {REDUCTIONS}", int32_only(AXIS)),
+    Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", int32_only(_SIZE)),
+    Row("STRIDED_SLICE", int32_only(_BOUNDS)),
+    Row("PAD PADV2", int32_only(_PADDINGS), same_type(INPUT, _PAD_VALUE)),
+    Row("BROADCAST_TO", type_in("int32 int64", _SHAPE)),
+    Row("DYNAMIC_UPDATE_SLICE", type_in("int32 int64", inputs_at("start indices", 2))),
+    Row("FILL", type_in("int8 int16 int32 int64", inputs_at("shape", 0)), same_type(inputs_at("value", 1), OUTPUT)),
+    Row("SELECT_V2", same_type(inputs_at("input", 1, 2))),
+    Row("IF SELECT_V2", type_in("bool", inputs_at("condition", 0))),
+    Row("DEQUANTIZE", type_in("float32", OUTPUT)),
+    Row("QUANTIZE", type_in("int8 uint8 int16 int32", OUTPUT)),
+    Row("PRELU", *for_type("int16", type_in("int8", inputs_at("slope", 1)))),
+]
+
+_COMBINATIONS = [
     Row(
         "CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED",
         type_combination((INPUT, WEIGHTS), "float32 float32", "int8 int8|int4", "int16 int8"),
@@ -123,19 +142,7 @@ _TYPES = [
     Row("TRANSPOSE_CONV", type_combination((TRANSPOSED_INPUT, WEIGHTS), "float32 float32", "int8|int16 int8")),
     Row("SOFTMAX", type_combination((INPUT, OUTPUT), "float32 float32", "int8 int8|int16", "int16 int16")),
     Row("EMBEDDING_LOOKUP", type_combination((inputs_at("table", 1), OUTPUT), "float32|int8 float32", "int8 int8")),
-    Row("EMBEDDING_LOOKUP", int32_only(inputs_at("indices", 0))),
-    Row("GATHER GATHER_ND", int32_only(_INDICES)),
-    Row(f"CUMSUM EXPAND_DIMS REVERSE_V2 {REDUCTIONS}", int32_only(AXIS)),
-    Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", int32_only(_SIZE)),
-    Row("PAD PADV2", int32_only(_PADDINGS), same_type(INPUT, _PAD_VALUE)),
-    Row("BROADCAST_TO", type_in("int32 int64", _SHAPE)),
-    Row("DYNAMIC_UPDATE_SLICE", type_in("int32 int64", inputs_at("start indices", 2))),
-    Row("FILL", same_type(inputs_at("value", 1), OUTPUT)),
-    Row("SELECT_V2", same_type(inputs_at("input", 1, 2))),
-    Row("IF SELECT_V2", type_in("bool", inputs_at("condition", 0))),
-    Row("DEQUANTIZE", type_in("float32", OUTPUT)),
-    Row("QUANTIZE", type_in("int8 uint8 int16 int32", OUTPUT)),
-    Row("PRELU", *for_type("int16", type_in("int8", inputs_at("slope", 1)))),
+    Row("BATCH_MATMUL", same_type(INPUTS, OUTPUT)),
 ]
 
 _CONSTANTS = [
@@ -146,7 +153,7 @@ _CONSTANTS = [
     Row("SPLIT_V", constant(inputs_at("axis", 2))),
     Row("PAD PADV2", constant(_PADDINGS)),
     Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", constant(_SIZE)),
-    Row("STRIDED_SLICE", constant(inputs_at("bounds", 1, 2, 3))),
+    Row("STRIDED_SLICE", constant(_BOUNDS)),
     Row("TRANSPOSE", constant(inputs_at("permutation", 1))),
 ]
 
@@ -165,7 +172,10 @@ _RANKS = [
     Row("EMBEDDING_LOOKUP", rank_is(1, inputs_at("indices", 0)), rank_between(2, None, inputs_at("table", 1))),
     Row("BROADCAST_ARGS", rank_is(1, INPUTS, OUTPUT)),
     Row("REVERSE_V2", rank_is(1, AXIS)),
-    Row("FILL", rank_is(0, inputs_at("value", 1))),
+    Row("BROADCAST_TO", rank_is(1, _SHAPE)),
+    Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", rank_is(1, _SIZE)),
+    Row("L2_POOL_2D", rank_is(4, OUTPUT)),
+    Row("FILL", rank_is(1, inputs_at("shape", 0)), rank_is(0, inputs_at("value", 1))),
     Row(DETECTION, rank_is(3, _TWO_INPUTS), rank_is(2, inputs_at("anchors", 2))),
 ]
 
@@ -206,11 +216,11 @@ _QUANTIZATION = [
     Row("QUANTIZE", quantized(OUTPUT), per_tensor(OUTPUT)),
     Row("ADD", *for_type("int8 int16", quantized(OUTPUT))),
     Row("ABS RSQRT", *for_type("int8", quantized(INPUT, OUTPUT))),
-    Row("ABS", *for_type("int16", quantized(OUTPUT).when("with a quantized input", _has_quantized_input))),
+    Row("ABS RSQRT", *for_type("int16", quantized(OUTPUT).when("with a quantized input", _has_quantized_input))),
     Row("ADD DIV", *for_type("int32", scales.unquantized(INPUTS))),
     Row("SUB", *for_type("int32", scales.unquantized(INPUTS, OUTPUT))),
-    Row("ABS LOGISTIC RELU SOFTMAX TANH", *for_type("int16", zero_point_is(0, INPUT), operand=INPUT)),
-    Row("ABS RELU", *for_type("int16", zero_point_is(0, OUTPUT))),
+    Row("ABS LOGISTIC RELU RSQRT SOFTMAX TANH", *for_type("int16", zero_point_is(0, INPUT), operand=INPUT)),
+    Row("ABS RELU RSQRT", *for_type("int16", zero_point_is(0, OUTPUT))),
     Row("BATCH_MATMUL CONCATENATION MUL SQUARED_DIFFERENCE", *for_type("int16", zero_point_is(0, INPUTS, OUTPUT))),
     Row("ADD_N", *for_type("int8", same_quantization(INPUTS))),
     Row("CONCATENATION", *for_type("int8", same_quantization(INPUTS, OUTPUT))),
@@ -254,16 +264,21 @@ _SEQUENCES = [
             "float32 float32 float32 float32 float32",
             "int8 int8 int8|int16 int32 int8|int16",
         ),
+        *for_type("int8", sequences.svdf_bias_scale),
         *sequences.SVDF_SIZES,
     ),
     Row("IF WHILE", sequences.matching_subgraphs),
 ]
 
-REFUSALS = Table(
-    Consequence.REJECTED, _TYPES + _CONSTANTS + _RANKS + _SIZES + _OPTIONS + _QUANTIZATION + _SEQUENCES, still_taken
+REFUSALS = (
+    Table(Consequence.REJECTED, _TYPES + _CONSTANTS + _RANKS + _OPTIONS, well_formed),
+    Table(Consequence.REJECTED, _COMBINATIONS, well_typed),
+    Table(Consequence.REJECTED, _QUANTIZATION, well_typed),
+    Table(Consequence.REJECTED, _SIZES, well_shaped),
+    Table(Consequence.REJECTED, _SEQUENCES, well_typed),
 )
 
-# Assertions. A release build has none of the debug ones, and computes wrong results in their place.
+# Assertions that every build has, from tensorflow/lite/kernels/internal/quantization_util.cc.
 ABORTS = Table(
     Consequence.CRASH,
     [
@@ -283,14 +298,6 @@ ABORTS = Table(
             ),
         ),
         Row("LOG_SOFTMAX SOFTMAX", *for_type("int8", scales.softmax_slope, operand=INPUT)),
-        Row(
-            "LOGISTIC TANH",
-            *for_type("int16", scales_where("the input's scale must be below 8/3", lambda s: s < 8 / 3, INPUT)),
-        ),
-        Row("FULLY_CONNECTED", *for_type("int8 int16", zero_point_is(0, WEIGHTS))),
-        Row("SLICE", same_type(INPUT, OUTPUT), rank_at_most(5, INPUT)),
-        Row("SLICE", type_combination((inputs_at("start", 1), inputs_at("size", 2)), "int32 int32", "int64 int64")),
-        Row("TRANSPOSE_CONV", *for_type("int16", type_in("int16", OUTPUT), operand=TRANSPOSED_INPUT)),
     ],
-    still_taken,
+    well_typed,
 )

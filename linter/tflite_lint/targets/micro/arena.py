@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from tflite_lint.model import Model, Operator, Subgraph, Tensor, is_known
 from tflite_lint.targets.assessment import Assessment
-from tflite_lint.targets.micro.reach import is_invoked
+from tflite_lint.targets.micro.scopes import is_invoked
 from tflite_lint.words import count, listing
 
 _OFFLINE_PLAN = "OfflineMemoryAllocation"  # three words, then an offset for each tensor or -1

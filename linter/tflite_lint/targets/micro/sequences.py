@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from tflite_lint.model import Operator, Subgraph, Tensor
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import REEXPORT, Operand, first_found, inputs_at, names_of
+from tflite_lint.rules.quantization import REQUANTIZE
 from tflite_lint.targets.micro.sizes import fitting
 from tflite_lint.words import listing
 
@@ -62,6 +63,12 @@ def SVDF_SIZES(op: Operator) -> bool:
     shapes = [op.input(index).shape for index in (0, 1, 2, 4)] + [op.output().shape]
     wanted = [(batch, features), (filters, features), (filters, memory), (batch, memory * filters), (batch, units)]
     return rest == 0 and shapes == wanted and all(bias.dim(0) == units for bias in SVDF_BIAS.tensors(op))
+
+
+@constraint("quantization-mismatch", "the bias's scale must be the state's times the time weights'", REQUANTIZE)
+def svdf_bias_scale(op: Operator) -> str | None:
+    scale = op.input(3).scale
+    return None if abs(scale - op.input(4).scale * op.input(2).scale) < 1e-5 else f"bias scale {scale:.7g}"
 
 
 def _copies(op: Operator) -> list[tuple[Sequence[Tensor], Sequence[Tensor]]]:

@@ -14,6 +14,8 @@ def _ignored_masks(op: Operator) -> list[str]:
 
 
 def _gives_stored_shape(op: Operator) -> bool:
+    if any(op.input(index).type != "int32" for index in (1, 2, 3)):
+        raise UnknownValueError("the kernel would misread the bounds")
     shape = []
     ranges = list(zip(*(op.input(index).values for index in (1, 2, 3)), strict=False))
     for axis, size in enumerate(op.input().shape):

@@ -11,14 +11,14 @@ from tflite_lint.rules.operands import INPUT, OUTPUT, Operand, inputs_at
 from tflite_lint.rules.quantization import QUANTIZE_FULLY
 from tflite_lint.rules.types import type_in
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.micro.reach import is_invoked
+from tflite_lint.targets.micro.scopes import is_invoked
 from tflite_lint.targets.stages import still_taken
 
 _CHECKED_AT_ALLOCATION = {
-    "CEIL COS EXP L2_POOL_2D ROUND": "float32",
+    "CEIL EXP L2_POOL_2D ROUND": "float32",
     "ADD_N CUMSUM DEPTH_TO_SPACE EMBEDDING_LOOKUP GATHER GATHER_ND L2_NORMALIZATION": "float32 int8",
-    "RSQRT SPACE_TO_DEPTH SVDF": "float32 int8",
-    "ABS AVERAGE_POOL_2D BATCH_MATMUL CONV_2D MAX_POOL_2D SOFTMAX": "float32 int8 int16",
+    "SPACE_TO_DEPTH SVDF": "float32 int8",
+    "AVERAGE_POOL_2D BATCH_MATMUL CONV_2D MAX_POOL_2D SOFTMAX": "float32 int8 int16",
     "CONCATENATION": "float32 int8 int16 int32 int64 bool",
     "REVERSE_V2": "float32 int8 uint8 int16 int32 int64 bool",
     "DEQUANTIZE": "int8 uint8 int16",
@@ -28,12 +28,12 @@ _CHECKED_AT_ALLOCATION = {
     "CUSTOM:CIRCULAR_BUFFER": "int8",
 }
 _CHECKED_AT_INFERENCE = {
-    "FLOOR FLOOR_DIV FLOOR_MOD LOG NEG SIN SQRT SQUARE": "float32",
+    "COS FLOOR FLOOR_DIV FLOOR_MOD LOG NEG SIN SQRT SQUARE": "float32",
     "ARG_MAX ARG_MIN BATCH_TO_SPACE_ND ELU HARD_SWISH LOG_SOFTMAX MIRROR_PAD": "float32 int8",
     "REDUCE_MAX REDUCE_MIN RESIZE_BILINEAR SPACE_TO_BATCH_ND": "float32 int8",
     "DEPTHWISE_CONV_2D EXPAND_DIMS FULLY_CONNECTED LEAKY_RELU LOGISTIC MEAN PRELU RELU RELU6": "float32 int8 int16",
     "RESIZE_NEAREST_NEIGHBOR SELECT_V2 SUM TANH TRANSPOSE TRANSPOSE_CONV": "float32 int8 int16",
-    "UNIDIRECTIONAL_SEQUENCE_LSTM": "float32 int8 int16",
+    "ABS RSQRT UNIDIRECTIONAL_SEQUENCE_LSTM": "float32 int8 int16",
     "DIV FILL": "float32 int8 int32",
     "ADD DYNAMIC_UPDATE_SLICE MUL PAD PADV2 SPLIT SPLIT_V SQUARED_DIFFERENCE SUB UNPACK": "float32 int8 int16 int32",
     "MAXIMUM MINIMUM PACK GREATER": "float32 int8 int16 int32 int64",

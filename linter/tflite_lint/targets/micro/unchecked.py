@@ -1,0 +1,88 @@
+"""What kernels take for granted. A release build runs such a model, so these are notes and not refusals.
+
+Most are debug assertions in tensorflow/lite/kernels/internal/reference/.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tflite_lint.diagnostics import Diagnostic, Severity
+from tflite_lint.model import Operator
+from tflite_lint.rules.constraint import constraint
+from tflite_lint.rules.operands import INPUTS, OUTPUT
+from tflite_lint.rules.quantization import QUANTIZE_FULLY
+from tflite_lint.rules.shapes import rank_at_most
+from tflite_lint.targets.assessment import Assessment, Consequence, Violation
+from tflite_lint.targets.micro import sizes
+from tflite_lint.targets.micro.allocation import COMPARISONS
+from tflite_lint.targets.micro.kernels import TOOLCHAIN
+from tflite_lint.targets.micro.scopes import invoked
+from tflite_lint.targets.stages import Row, Table, still_taken
+
+_BROADCASTING = f"""
+    ADD DIV FLOOR_DIV FLOOR_MOD LOGICAL_AND LOGICAL_OR MAXIMUM MINIMUM MUL SQUARED_DIFFERENCE SUB {COMPARISONS}
+"""
+_ELEMENTWISE = "CAST DEQUANTIZE ELU FLOOR HARD_SWISH LEAKY_RELU NEG RELU RELU6 TANH ZEROS_LIKE"
+# These pass their shapes around in a RuntimeShape, which has room for six axes.
+_WITH_RUNTIME_SHAPES = f"""
+    {_BROADCASTING} {_ELEMENTWISE} ADD_N ARG_MAX ARG_MIN CEIL CUMSUM EXP EXPAND_DIMS FILL FULLY_CONNECTED LOG_SOFTMAX
+    PRELU ROUND SELECT_V2 SOFTMAX
+"""
+
+
+@constraint("hybrid-model", "the kernel reads them as float", QUANTIZE_FULLY)
+def _float_weights(op: Operator) -> str | None:
+    return f"{op.input(1).type} weights" if op.input().is_float and not op.input(1).is_float else None
+
+
+@constraint(
+    "unsupported-weights", "the kernel reads them as dense", "convert without tf.lite.Optimize.EXPERIMENTAL_SPARSITY"
+)
+def _dense_weights(op: Operator) -> str | None:
+    return "sparse weights" if op.input(1).is_sparse else None
+
+
+_ASSUMPTIONS = Table(
+    Consequence.CRASH,
+    [
+        Row(_WITH_RUNTIME_SHAPES, rank_at_most(6, INPUTS, OUTPUT)),
+        Row(f"{_ELEMENTWISE} LOGISTIC QUANTIZE", *sizes.SAME_COUNT),
+        Row("L2_NORMALIZATION SOFTMAX", *sizes.SAME_SHAPE),
+        Row(_BROADCASTING, *sizes.BROADCAST),
+        Row("CONV_2D DEPTHWISE_CONV_2D TRANSPOSE_CONV", *sizes.CONVOLVED),
+        Row("FULLY_CONNECTED", *sizes.CONNECTED),
+        Row("AVERAGE_POOL_2D MAX_POOL_2D RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", *sizes.SAME_BATCH_AND_CHANNELS),
+        Row("ARG_MAX ARG_MIN", *sizes.AXIS_REMOVED),
+        Row("CONCATENATION", *sizes.JOINED),
+        Row("SPLIT SPLIT_V", *sizes.DIVIDED),
+        Row("PACK UNPACK", *sizes.STACKED),
+        Row("CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED", _dense_weights),
+        Row("UNIDIRECTIONAL_SEQUENCE_LSTM", _float_weights),
+    ],
+    invoked(still_taken),
+)
+
+
+def note_assumptions(assessment: Assessment) -> None:
+    if assessment.is_rejected:
+        return
+    trial = Assessment(assessment.model, replace(assessment.target, stages=(_ASSUMPTIONS,)), (), assessment.settings)
+    alike: dict[str, list[Violation]] = {}
+    for violation in trial.run().violations:
+        alike.setdefault(violation.constraint.required, []).append(violation)
+    for violations in alike.values():
+        first, operators = violations[0], [violation.operator for violation in violations if violation.operator]
+        assessment.report(
+            Diagnostic(
+                first.constraint.rule,
+                Severity.INFO,
+                assessment.target.label,
+                f"{operators[0].name} with {first.found} passes the checks of {TOOLCHAIN}, but may give wrong results "
+                f"or stop a debug build: {first.constraint.required}.",
+                first.constraint.help,
+                tuple(op.position for op in operators),
+                operators[0].origin.span if operators[0].origin else None,
+            )
+        )
+    assessment.bugs += trial.bugs
