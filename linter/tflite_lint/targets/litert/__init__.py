@@ -2,38 +2,61 @@
 
 from __future__ import annotations
 
-from tflite_lint.targets.assessment import Consequence
-from tflite_lint.targets.litert import operators, options, quantization, scopes, shapes, types
+from tflite_lint.model import Operator
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.litert import (
+    control_flow,
+    crashes,
+    operators,
+    options,
+    quantization,
+    recurrent,
+    scopes,
+    shapes,
+    types,
+)
 from tflite_lint.targets.litert.loader import LOADING, drop_idle_subgraphs
-from tflite_lint.targets.stages import OperatorSet, Table, remaining
+from tflite_lint.targets.stages import OperatorSet, Scope, Table, remaining
 from tflite_lint.targets.target import Stage, Target
 
 REJECTED, FAILS_TO_RUN, CRASH = Consequence.REJECTED, Consequence.FAILS_TO_RUN, Consequence.CRASH
 
-# These pass over the operators that a delegate has absorbed.
-KERNELS: tuple[Stage, ...] = (
-    drop_idle_subgraphs,
-    OperatorSet(
-        REJECTED,
-        "LiteRT",
-        operators.CUSTOM,
-        takes_registered=True,
-        scope=lambda assessment, op: op.is_custom and remaining(assessment, op),
-    ),
-    Table(REJECTED, operators.OPERAND_COUNTS),
-    Table(REJECTED, types.IN_PREPARE, scopes.well_formed),
-    Table(FAILS_TO_RUN, types.IN_EVAL, scopes.well_typed),
-    Table(REJECTED, options.IN_PREPARE, scopes.well_formed),
-    Table(REJECTED, shapes.RANKS, scopes.ranked),
-    Table(FAILS_TO_RUN, shapes.RANKS_IN_EVAL, scopes.ranked),
-    Table(REJECTED, shapes.SIZES, scopes.sized),
-    Table(FAILS_TO_RUN, shapes.SIZES_IN_EVAL, scopes.sized),
-    Table(REJECTED, quantization.IN_PREPARE, scopes.well_quantized),
-    Table(FAILS_TO_RUN, quantization.IN_EVAL, scopes.well_quantized),
-    Table(CRASH, quantization.SCALED_INPUTS, scopes.not_refused),
-    Table(CRASH, quantization.MULTIPLIERS, scopes.not_refused),
+_TABLES = (
+    (REJECTED, operators.OPERAND_COUNTS, remaining),
+    (REJECTED, control_flow.CALLS, scopes.well_formed),
+    (REJECTED, types.IN_PREPARE, scopes.typed),
+    (REJECTED, recurrent.TYPES, scopes.typed),
+    (FAILS_TO_RUN, types.IN_EVAL, scopes.well_typed),
+    (FAILS_TO_RUN, recurrent.IN_EVAL, scopes.well_typed),
+    (FAILS_TO_RUN, control_flow.VARIABLES, scopes.well_typed),
+    (REJECTED, options.IN_PREPARE, scopes.well_formed),
+    (REJECTED, shapes.RANKS, scopes.ranked),
+    (REJECTED, recurrent.RANKS, scopes.ranked),
+    (FAILS_TO_RUN, shapes.RANKS_IN_EVAL, scopes.ranked),
+    (REJECTED, shapes.SIZES, scopes.sized),
+    (REJECTED, recurrent.SIZES, scopes.sized),
+    (FAILS_TO_RUN, shapes.SIZES_IN_EVAL, scopes.sized),
+    (REJECTED, quantization.IN_PREPARE, scopes.well_quantized),
+    (FAILS_TO_RUN, quantization.IN_EVAL, scopes.well_quantized),
+    (CRASH, crashes.MISSING_SCALES, scopes.not_refused),
+    (CRASH, crashes.ASSERTIONS, scopes.not_refused),
 )
 
 
+def has_kernel(assessment: Assessment, op: Operator) -> bool:
+    if op.is_custom:
+        return op.name in operators.CUSTOM or op.bare_name in assessment.settings.custom_operators
+    return op.name in operators.BUILTINS
+
+
+def kernel_stages(runs: Scope) -> list[Stage]:
+    """What the kernels demand of the operators that `runs` leaves to them."""
+    custom = scopes.both(runs, lambda assessment, op: op.is_custom and remaining(assessment, op))
+    return [
+        OperatorSet(REJECTED, "LiteRT", operators.CUSTOM, takes_registered=True, scope=custom),
+        *(Table(consequence, rows, scopes.both(runs, scope)) for consequence, rows, scope in _TABLES),
+    ]
+
+
 def build(name: str, release: str) -> Target:
-    return Target(f"{name}@{release}", "LiteRT", (*LOADING, *KERNELS))
+    return Target(f"{name}@{release}", "LiteRT", (*LOADING, drop_idle_subgraphs, *kernel_stages(remaining)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator
+from tflite_lint.model import Operator, is_known
 from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, OUTPUT, OUTPUTS, WEIGHTS, Operand
@@ -14,7 +14,6 @@ from tflite_lint.rules.scales import (
     power_of_two,
     scale_ratio_between,
     scales_per_channel_on,
-    single_scale,
     zero_points_fit_type,
 )
 from tflite_lint.targets.litert import operands as the
@@ -67,10 +66,12 @@ def _per_row_weights(op: Operator) -> str | None:
     return f"weights quantized along axis {quantization.axis}" if quantization and is_elsewhere else None
 
 
-@constraint("unsupported-quantization", "int8 weights under a float input need a scale for each channel", REQUANTIZE)
+@constraint(
+    "unsupported-quantization", "quantized weights under a float input need a scale for each channel", REQUANTIZE
+)
 def _hybrid_scale_per_channel(op: Operator) -> str | None:
     weights = op.input(1)
-    if op.input().type != "float32" or weights.type != "int8":
+    if op.input().type != "float32" or weights.type not in ("int8", "int4"):
         return None
     if weights.quantization is None:
         return "unquantized weights"
@@ -78,7 +79,7 @@ def _hybrid_scale_per_channel(op: Operator) -> str | None:
     return None if is_complete else "one scale for the weights"
 
 
-def _exponents(op: Operator) -> list[int] | None:
+def shift_exponents(op: Operator) -> list[int] | None:
     """Those of the scales, where an int16 ADD or SUB takes its path for powers of two."""
     if op.input().type != "int16" or not op.option("pot_scale_int16", False):
         return None
@@ -92,31 +93,24 @@ def _exponents(op: Operator) -> list[int] | None:
     "clear the pot_scale_int16 option, as a current TFLite converter does",
 )
 def _shift_only_rescaling(op: Operator) -> str | None:
-    exponents = _exponents(op)
+    exponents = shift_exponents(op)
     if exponents is None or max(exponents[:2]) == exponents[2]:
         return None
     return "scales 2^{}, 2^{} and 2^{}".format(*exponents)
 
 
-def _is_rescaled(op: Operator) -> bool:
-    source = op.input()
-    if source.type == "int16":
-        return (source.is_quantized or op.name == "SUB") and _exponents(op) is None
-    return source.type in ("int8", "uint8")
+def _is_requantized(op: Operator) -> bool:
+    return op.input().type == "int8" or (op.input().type == "int16" and op.input().is_quantized)
 
 
-def _larger_scale(op: Operator) -> float:
-    return max(single_scale(op.input(0)), single_scale(op.input(1)))
-
-
-def _sum_ratio(most: int) -> Constraint:
-    return scale_ratio_between(
-        "larger input scale over the output scale", lambda op: over_output_scale(op, _larger_scale(op)), None, most
-    )
+def _is_grouped(op: Operator) -> bool:
+    channels = op.input().dim(-1), op.input(1).dim(-1)
+    return all(map(is_known, channels)) and channels[0] != channels[1]
 
 
 IN_PREPARE = [
     Row("CONV_2D", *_convolution(INPUT, BIAS, 0), *for_types("int8 int16", zero_point_is(0, WEIGHTS))),
+    Row("CONV_2D", _hybrid_scale_per_channel.when("with groups", _is_grouped)),
     Row("DEPTHWISE_CONV_2D", *_convolution(INPUT, BIAS, 3), _hybrid_scale_per_channel),
     Row("TRANSPOSE_CONV", *_convolution(the.TRANSPOSED_INPUT, the.TRANSPOSED_BIAS, 0)),
     Row("CONV_2D TRANSPOSE_CONV FULLY_CONNECTED", *for_types("int16", _bias_has_stated_type, of=OUTPUT)),
@@ -134,7 +128,11 @@ IN_PREPARE = [
     Row("ADD SUB BATCH_MATMUL CONCATENATION", *_symmetric_int16(INPUTS, OUTPUT)),
     Row("DEQUANTIZE", *_symmetric_int16(INPUT)),
     Row("QUANTIZE", quantized(OUTPUT), *_from_and_to("int16", zero_point_is(0, INPUT, OUTPUT))),
-    Row("ABS LOG SQRT RSQRT", *for_types("int8", quantized(INPUT, OUTPUT)), *_symmetric_int16(INPUT, OUTPUT)),
+    Row(
+        "ABS LOG SQRT RSQRT",
+        quantized(INPUT, OUTPUT).when("for int8 and quantized int16", _is_requantized),
+        *_symmetric_int16(INPUT, OUTPUT),
+    ),
     Row("ADD SUB", _shift_only_rescaling),
     Row("SUB SQUARED_DIFFERENCE", *for_types("int8 uint8", zero_points_fit_type(INPUTS, OUTPUT))),
     Row(
@@ -170,36 +168,16 @@ IN_PREPARE = [
     Row("PACK UNPACK", same_quantization(INPUTS, OUTPUTS)),
     Row("CONCATENATION", *for_types("int8", same_quantization(INPUTS, OUTPUT))),
     Row("FILL", same_quantization(the.VALUE, OUTPUT), *_symmetric_int16(the.VALUE, of=the.VALUE)),
-    Row("EMBEDDING_LOOKUP", _per_row_weights, *for_types("float32", zero_point_is(0, the.TABLE), of=OUTPUT)),
+    Row(
+        "EMBEDDING_LOOKUP",
+        _per_row_weights,
+        *for_types("float32", zero_point_is(0, the.TABLE), of=OUTPUT),
+        *for_types(QUANTIZED, per_tensor(the.TABLE), of=OUTPUT),
+    ),
 ]
 
 IN_EVAL = [
     Row("MUL", *_from_and_to("int16", zero_point_is(0, INPUTS, OUTPUT))),
     Row("REDUCE_MAX REDUCE_MIN", *for_types(QUANTIZED, _KEEPS_QUANTIZATION)),
     Row("PAD PADV2", *for_types(QUANTIZED, same_quantization(the.PAD_VALUE, OUTPUT), zero_points_fit_type(OUTPUT))),
-]
-
-# These kernels assert that their multipliers lie between 0 and 1.
-SCALED_INPUTS = [
-    Row("ADD SUB", quantized(INPUTS, OUTPUT).when("for 8-bit and quantized 16-bit integers", _is_rescaled)),
-    Row("SQUARED_DIFFERENCE", *for_types("int8", quantized(INPUTS, OUTPUT))),
-]
-MULTIPLIERS = [
-    Row(
-        "ADD",
-        *for_types("int8 uint8", _sum_ratio(19)),
-        _sum_ratio(14).when("for int16 input", lambda op: op.input().type == "int16" and _is_rescaled(op)),
-    ),
-    Row(
-        "SQUARED_DIFFERENCE",
-        *for_types(
-            "int8",
-            scale_ratio_between(
-                "square of the larger input scale over the output scale",
-                lambda op: over_output_scale(op, _larger_scale(op) ** 2),
-                None,
-                12,
-            ),
-        ),
-    ),
 ]

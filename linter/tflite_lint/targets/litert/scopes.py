@@ -8,22 +8,39 @@ from tflite_lint.targets.stages import Scope, remaining
 
 _MALFORMED = ("malformed-operator",)
 _MISTYPED = (*_MALFORMED, "unsupported-type", "type-mismatch")
+# These give their output the type of their input, whatever the file says.
+_RETYPING = ("ADD", "SUB", "DIV", "MAXIMUM", "MINIMUM", "EXP", "NEG", "GATHER", "RESIZE_BILINEAR")
 
 
-def _unless_refused_for(*rules: str) -> Scope:
+def both(first: Scope, second: Scope) -> Scope:
+    return lambda assessment, op: first(assessment, op) and second(assessment, op)
+
+
+def unless_found(*rules: str, fatal_only: bool = False) -> Scope:
     """Keeps one root cause from being reported again through the checks that build on it."""
 
     def scope(assessment: Assessment, op: Operator) -> bool:
-        refusals = (v.constraint.rule for v in assessment.violations_of(op) if v.consequence.is_fatal)
-        return remaining(assessment, op) and not any(rule in rules for rule in refusals)
+        found = (v for v in assessment.violations_of(op) if v.consequence.is_fatal or not fatal_only)
+        return remaining(assessment, op) and not any(violation.constraint.rule in rules for violation in found)
 
     return scope
 
 
-well_formed = _unless_refused_for(*_MALFORMED)
-well_typed = _unless_refused_for(*_MISTYPED)
-well_quantized = _unless_refused_for(*_MISTYPED, "missing-quantization", "unsupported-rank")
-_well_ranked = _unless_refused_for(*_MALFORMED, "unsupported-rank", "unsupported-axis")
+def _has_stored_types(_: Assessment, op: Operator) -> bool:
+    for tensor in op.present_inputs:
+        source = op.graph.producer(tensor)
+        if source and source.name in _RETYPING and source.present_inputs:
+            types = tensor.type, source.present_inputs[0].type
+            if all(map(is_known, types)) and types[0] != types[1]:
+                return False
+    return True
+
+
+well_formed = unless_found(*_MALFORMED, fatal_only=True)
+typed = both(well_formed, _has_stored_types)
+well_typed = both(unless_found(*_MISTYPED, fatal_only=True), _has_stored_types)
+well_quantized = both(unless_found(*_MISTYPED, "unsupported-rank", fatal_only=True), _has_stored_types)
+_well_ranked = unless_found(*_MALFORMED, "unsupported-rank", "unsupported-axis", fatal_only=True)
 
 
 def not_refused(assessment: Assessment, op: Operator) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tflite_lint.model import Operator, format_shape
 from tflite_lint.rules import agreement, indexing
 from tflite_lint.rules.agreement import (
     bias_per_channel,
@@ -12,8 +13,9 @@ from tflite_lint.rules.agreement import (
     same_size,
     size_is,
 )
+from tflite_lint.rules.constraint import constraint
 from tflite_lint.rules.indexing import axis_operand_exists, axis_option_exists, values_are, values_at_least
-from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, WEIGHTS, inputs_at
+from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, REEXPORT, WEIGHTS, inputs_at
 from tflite_lint.rules.shapes import broadcastable, rank_at_most, rank_between, rank_is, same_shape
 from tflite_lint.targets.litert import operands as the
 from tflite_lint.targets.litert.operators import (
@@ -25,10 +27,38 @@ from tflite_lint.targets.litert.operators import (
     RESIZES,
     STABLEHLO_BINARY,
     SUPPRESSIONS,
+    UNSORTED_SEGMENTS,
 )
 from tflite_lint.targets.stages import Row
 
 _BOXES, _SCORES = inputs_at("boxes", 0), inputs_at("scores", 1)
+
+
+@constraint("shape-mismatch", "the slopes must broadcast to the input's shape", REEXPORT)
+def _slopes_fit_input(op: Operator) -> str | None:
+    shape, slopes = op.input(0).shape, op.input(1).shape
+    pairs = zip(reversed(slopes), reversed(shape), strict=False)
+    fits = len(slopes) <= len(shape) and all(size in (1, goal) for size, goal in pairs)
+    return None if fits else f"slopes {format_shape(slopes)} for input {format_shape(shape)}"
+
+
+@constraint("shape-mismatch", "the condition must match the choices, or their first axis, or be a scalar", REEXPORT)
+def _condition_fits_choices(op: Operator) -> str | None:
+    condition, shape = op.input(0).shape, op.input(1).shape
+    fits = condition in (shape, shape[:1], ()) or op.input(0).elements == op.input(1).elements == 1
+    return None if fits else f"condition {format_shape(condition)} for choices {format_shape(shape)}"
+
+
+@constraint("shape-mismatch", "the update must fit into the input", REEXPORT)
+def _update_fits_input(op: Operator) -> str | None:
+    shape, update = op.input(0).shape, op.input(1).shape
+    fits = len(update) == len(shape) and all(size <= room for size, room in zip(update, shape, strict=True))
+    return None if fits else f"update {format_shape(update)} for input {format_shape(shape)}"
+
+
+def _joins_constant_scalars(op: Operator) -> bool:
+    return all(tensor.rank == 0 and tensor.is_constant for tensor in op.present_inputs)
+
 
 # What can be checked whatever the sizes of dynamic axes turn out to be.
 RANKS = [
@@ -82,7 +112,7 @@ RANKS = [
         "CONCATENATION",
         axis_option_exists().when(
             "unless constant scalars are joined",
-            lambda op: op.input().rank > 0 or not all(t.is_constant for t in op.present_inputs),
+            lambda op: not _joins_constant_scalars(op),
         ),
     ),
     Row("PACK ONE_HOT", axis_option_exists(added=1)),
@@ -116,7 +146,9 @@ SIZES = [
     ),
     Row("FULLY_CONNECTED", agreement.kept_axis_fits_weights),
     Row("BATCH_MATMUL", agreement.matrices_multiply),
-    Row(f"{BROADCASTING} PRELU", broadcastable),
+    Row(BROADCASTING, broadcastable),
+    Row("PRELU", _slopes_fit_input),
+    Row("SELECT", same_shape(the.CHOICES), _condition_fits_choices),
     Row("SELECT_V2", agreement.all_broadcastable),
     Row(f"ADD_N PACK {STABLEHLO_BINARY}", same_shape(INPUTS)),
     Row("CONCATENATION", agreement.inputs_line_up),
@@ -132,7 +164,7 @@ SIZES = [
     Row("MIRROR_PAD", indexing.mirror_within_input),
     Row("TRANSPOSE", entry_per_axis(the.PERMUTATION)),
     Row("TILE", entry_per_axis(the.MULTIPLES)),
-    Row("DYNAMIC_UPDATE_SLICE", entry_per_axis(the.START)),
+    Row("DYNAMIC_UPDATE_SLICE", entry_per_axis(the.START), _update_fits_input),
     Row("BROADCAST_TO", indexing.broadcasts_to_shape),
     Row(BLOCK_MOVES, entry_per_axis(the.BLOCK, the.BORDERS, spatial=True), size_is(2, (the.BORDERS, 1))),
     Row("SPACE_TO_BATCH_ND", indexing.blocks_divide_space),
@@ -151,6 +183,6 @@ SIZES_IN_EVAL = [
     Row("TRANSPOSE_CONV", agreement.transposed_shape_fits),
     Row("GATHER", indexing.indices_within(1, 0, lambda op: op.option("axis", 0))),
     Row("EMBEDDING_LOOKUP", indexing.indices_within(0, 1, lambda _: 0)),
-    Row("SEGMENT_SUM", same_size((INPUT, 0), (the.SEGMENT_IDS, 0))),
+    Row(f"SEGMENT_SUM {UNSORTED_SEGMENTS}", same_size((INPUT, 0), (the.SEGMENT_IDS, 0))),
     Row(DETECTION, size_is(1, (_BOXES, 0)), same_size((_BOXES, 1), (_SCORES, 1))),
 ]

@@ -88,7 +88,7 @@ IN_PREPARE = [
         "QUANTIZE",
         type_combination(
             (INPUT, OUTPUT),
-            *("float32 int8|uint8|int16|int4|uint4", "int8|uint8 int8|uint8|int16"),
+            *("float32|float16 int8|uint8|int16|int4|uint4", "int8|uint8 int8|uint8|int16"),
             *("int16 int8|int16|int32", "int32 int8|int16"),
         ),
     ),
@@ -108,8 +108,8 @@ IN_PREPARE = [
     Row("CUMSUM RANGE", type_in(f"float32 {INDEX}", INPUT)),
     Row("BUCKETIZE", type_in(f"float32 float64 {INDEX}", INPUT)),
     Row("REAL IMAG COMPLEX_ABS", type_combination((INPUT, OUTPUT), "complex64 float32", "complex128 float64")),
-    Row("SUM REDUCE_MAX REDUCE_MIN REDUCE_PROD", type_in(f"{NUMBERS} bool", INPUT)),
-    Row("MEAN", type_in(NUMBERS, INPUT)),
+    Row("MEAN SUM REDUCE_MAX REDUCE_MIN", type_in(NUMBERS, INPUT)),
+    Row("REDUCE_PROD", type_in(f"float32 int8 int16 {INDEX}", INPUT)),
     Row(f"{REDUCTIONS} CUMSUM REVERSE_V2", type_in("int32", the.AXIS)),
     Row("ARG_MAX ARG_MIN", type_in("float32 int8 uint8 int32 bool", INPUT)),
     Row("ARG_MAX ARG_MIN EXPAND_DIMS", type_in(INDEX, the.AXIS)),
@@ -171,6 +171,7 @@ IN_PREPARE = [
     Row("CUSTOM:AudioSpectrogram CUSTOM:Mfcc", type_in("float32", INPUT, OUTPUT)),
 ]
 
+_WHOLE = f"bool {QUANTIZED} {INDEX} uint16 uint32 uint64"
 _CAST = f"{NUMBERS} {HALVES} float64 uint16 uint32 bool complex64 {FLOAT8} int4 uint4 int2"
 
 IN_EVAL = [
@@ -205,13 +206,18 @@ IN_EVAL = [
     Row("LESS_EQUAL GREATER_EQUAL", type_in(f"{NUMBERS} float16", INPUT)),
     Row("EQUAL NOT_EQUAL", type_in(f"{NUMBERS} float16 bool string", INPUT)),
     Row("BITWISE_XOR RIGHT_SHIFT", type_in("int8 uint8 int16 uint16 int32 uint32", INPUT)),
+    Row(
+        "STABLEHLO_ADD STABLEHLO_MAXIMUM STABLEHLO_MINIMUM STABLEHLO_MULTIPLY",
+        type_in(f"{_WHOLE} float16 float32 float64", INPUT),
+    ),
+    Row("STABLEHLO_AND", type_in(_WHOLE, INPUT)),
     Row("STABLEHLO_SHIFT_LEFT", type_in("int8 int16 int32", INPUT)),
     Row("CAST", type_in(_CAST, INPUT, OUTPUT)),
     Row("ZEROS_LIKE", type_in(f"float32 {INDEX}", INPUT)),
     Row("TOPK_V2 UNIQUE", type_in(NUMBERS, INPUT)),
     Row("TOPK_V2", type_in("int32 int16", the.INDEX_OUTPUT)),
     Row("PAD PADV2", type_in(f"{NUMBERS} {HALVES} bool {FLOAT8}", INPUT)),
-    Row("SELECT SELECT_V2", type_in(f"{NUMBERS} uint32 bool", the.CHOICES)),
+    Row("SELECT SELECT_V2", type_in(UP_TO_64_BITS, the.CHOICES)),
     Row("RESIZE_NEAREST_NEIGHBOR", type_in(UP_TO_32_BITS, INPUT)),
     Row(f"{BLOCK_MOVES} MIRROR_PAD", type_in(UP_TO_64_BITS, INPUT)),
     Row("TRANSPOSE", type_in(f"{UP_TO_64_BITS} int4 uint4", INPUT)),

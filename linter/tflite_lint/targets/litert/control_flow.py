@@ -1,0 +1,53 @@
+"""Calls of subgraphs, and variables (kernels/if.cc, while.cc, call_once.cc, read_variable.cc)."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator, Subgraph
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import REEXPORT
+from tflite_lint.targets.stages import Row
+from tflite_lint.words import count
+
+
+def _ports(graph: Subgraph) -> str:
+    return f"a subgraph of {count(len(graph.inputs), 'input')} and {count(len(graph.outputs), 'output')}"
+
+
+def _operands_match_callees(own_inputs: int) -> Constraint:
+    """`own_inputs` are not handed on, such as the condition of an IF."""
+
+    @constraint("malformed-operator", "a subgraph must take and give as many tensors as its caller", REEXPORT)
+    def check(op: Operator) -> str | None:
+        expected = len(op.inputs) - own_inputs, len(op.outputs)
+        callees = op.graph.model.callees(op)
+        return next((_ports(graph) for graph in callees if (len(graph.inputs), len(graph.outputs)) != expected), None)
+
+    return check
+
+
+@constraint("malformed-operator", "a loop's body must take and give its state, and its condition one bool", REEXPORT)
+def _loop_is_closed(op: Operator) -> str | None:
+    state, condition = len(op.inputs), op.option("cond_subgraph_index", 0)
+    for graph in op.graph.model.callees(op):
+        is_condition = graph.index == condition
+        gives = [tensor.type for tensor in graph.outputs] == ["bool"] if is_condition else len(graph.outputs) == state
+        if not gives or not len(graph.inputs) == len(op.outputs) == state:
+            return _ports(graph)
+    return None
+
+
+@constraint("type-mismatch", "a variable must be read in the type that was written", REEXPORT)
+def _read_as_written(op: Operator) -> str | None:
+    accesses = op.graph.consumers(op.input())
+    write = next((access for access in accesses if access.name == "ASSIGN_VARIABLE"), None)
+    if write is None or write.index > op.index or write.input(1).type == op.output().type:
+        return None
+    return f"{op.output().type} output of a {write.input(1).type} variable"
+
+
+CALLS = [
+    Row("IF STABLEHLO_CASE", _operands_match_callees(own_inputs=1)),
+    Row("CALL_ONCE STABLEHLO_COMPOSITE", _operands_match_callees(own_inputs=0)),
+    Row("WHILE", _loop_is_closed),
+]
+VARIABLES = [Row("READ_VARIABLE", _read_as_written)]

@@ -1,0 +1,41 @@
+"""LiteRT with its default delegate: XNNPACK claims what it can, and the built-in kernels must run the rest."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.litert import has_kernel, kernel_stages
+from tflite_lint.targets.litert.loader import LOADING
+from tflite_lint.targets.litert.scopes import unless_found
+from tflite_lint.targets.stages import OperatorSet, Table, still_taken
+from tflite_lint.targets.target import Accelerator, Stage, Target
+from tflite_lint.targets.xnnpack import claims, graph
+from tflite_lint.targets.xnnpack.operators import NAMES
+
+FALLBACK = Consequence.FALLBACK
+XNNPACK = Accelerator("XNNPACK", "XNNPACK", "the built-in kernels", negligible_share=0.01)
+
+_well_formed = unless_found("malformed-operator", "unsupported-version")
+_well_typed = unless_found("malformed-operator", "unsupported-version", "unsupported-type", "type-mismatch")
+
+
+def _is_left(assessment: Assessment, op: Operator) -> bool:
+    return not graph.is_claimed(assessment, op)
+
+
+def build(name: str, release: str) -> Target:
+    stages: tuple[Stage, ...] = (
+        *LOADING,
+        graph.fold_unpacking,
+        OperatorSet(FALLBACK, "XNNPACK", NAMES, custom_help="nothing is needed: LiteRT runs it", scope=has_kernel),
+        Table(FALLBACK, claims.OPERAND_COUNTS),
+        Table(FALLBACK, claims.DATA_TYPES, _well_formed),
+        Table(FALLBACK, claims.TYPES, _well_typed),
+        Table(FALLBACK, claims.QUANTIZATION, _well_typed),
+        Table(FALLBACK, claims.SCALE_RATIOS, still_taken),
+        Table(FALLBACK, claims.OPTIONS_AND_SHAPES, _well_formed),
+        graph.follow_variables,
+        graph.follow_readers,
+        *kernel_stages(_is_left),
+    )
+    return Target(f"{name}@{release}", "LiteRT", stages, XNNPACK)

@@ -1,0 +1,248 @@
+"""What the delegate checks before it claims an operator (the Visit functions of xnnpack_delegate.cc)."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tflite_lint.model import Operator
+from tflite_lint.rules.conditions import for_types
+from tflite_lint.rules.constraint import Constraint
+from tflite_lint.rules.indexing import values_are
+from tflite_lint.rules.operands import (
+    BIAS,
+    INPUT,
+    INPUTS,
+    OUTPUT,
+    OUTPUTS,
+    WEIGHTS,
+    Operand,
+    constant,
+    input_count,
+    inputs_at,
+    output_count,
+)
+from tflite_lint.rules.option_values import option_among, option_at_least, positive_dilations, positive_strides
+from tflite_lint.rules.options import activation_in
+from tflite_lint.rules.quantization import per_tensor, quantized, same_quantization, zero_point_is
+from tflite_lint.rules.scales import over_output_scale, scale_ratio_between
+from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is
+from tflite_lint.rules.types import same_type, type_combination, type_in
+from tflite_lint.targets.litert import operands as the
+from tflite_lint.targets.stages import Row
+from tflite_lint.targets.xnnpack import limits, weights
+from tflite_lint.targets.xnnpack.operators import (
+    ANY_BIAS,
+    ATTENTION,
+    BINARY,
+    COMPUTING,
+    CONVOLUTIONS,
+    DATA,
+    FLOAT_BINARY,
+    FLOAT_UNARY,
+    MEDIAPIPE_CONVOLUTION,
+    MEDIAPIPE_POOLS,
+    POOLS,
+    REDUCTIONS,
+    UNARY,
+    VARIABLE_ACCESS,
+    WEIGHTED,
+)
+from tflite_lint.targets.xnnpack.weights import static
+
+MOST_AXES = 6
+FLOAT, BYTES = "float32 float16", "int8 uint8"
+_SLOPES = inputs_at("slopes", 1)
+
+
+def _integer(operand: Operand) -> Operand:
+    return Operand(operand.name, lambda op: [t for t in operand.tensors(op) if not t.is_float])
+
+
+def _unless_float32(operand: Operand) -> Operand:
+    return Operand(operand.name, lambda op: [t for t in operand.tensors(op) if t.type != "float32"])
+
+
+def _ratio_of_input(index: int) -> Constraint:
+    return scale_ratio_between(
+        "input scale over the output scale", lambda op: over_output_scale(op, op.input(index).scale), -10, 8
+    )
+
+
+def _product_ratio(op: Operator) -> float:
+    return over_output_scale(op, op.input(0).scale * op.input(1).scale)
+
+
+OPERAND_COUNTS = [
+    Row(f"{UNARY} {POOLS} DEPTH_TO_SPACE SOFTMAX SPACE_TO_DEPTH", input_count(1, 1), output_count(1)),
+    Row(f"{BINARY} {REDUCTIONS} PAD RESIZE_BILINEAR TRANSPOSE", input_count(2, 2), output_count(1)),
+    Row(
+        "CONV_2D DEPTHWISE_CONV_2D",
+        replace(input_count(3, 3), required="there must be a bias", help="add a bias of zeros"),
+    ),
+    Row("FULLY_CONNECTED", input_count(2, 3), output_count(1)),
+    Row("TRANSPOSE_CONV", input_count(3, 4)),
+    Row("RESHAPE", input_count(1, 2)),
+    Row("SPLIT", input_count(2, 2)),
+    Row(MEDIAPIPE_CONVOLUTION, input_count(3, 3)),
+]
+
+DATA_TYPES = [
+    Row(
+        f"{COMPUTING} {VARIABLE_ACCESS}",
+        type_in(f"{FLOAT} {BYTES}", DATA, OUTPUTS).helping(
+            "compute in float or quantize to int8: XNNPACK has no kernels for int16, for indices or for booleans"
+        ),
+    )
+]
+
+TYPES = [
+    Row(
+        f"{FLOAT_UNARY} {FLOAT_BINARY} AVERAGE_POOL_2D SOFTMAX",
+        replace(
+            type_in(FLOAT, DATA, OUTPUT),
+            required="XNNPACK has this operator in float only",
+            help="move it to the start or the end of the model, so that it does not split XNNPACK's share in two",
+        ),
+    ),
+    Row("ELU", type_in(f"{FLOAT} int8", INPUT, OUTPUT)),
+    Row("MAX_POOL_2D RESIZE_BILINEAR SPACE_TO_DEPTH TRANSPOSE_CONV", type_in(f"float32 {BYTES}", DATA)),
+    Row("ADD MUL SUB", same_type(INPUTS, OUTPUT)),
+    Row("DEQUANTIZE", type_combination((INPUT, OUTPUT), "int8|uint8 float32|float16")),
+    Row(
+        "QUANTIZE",
+        type_combination(
+            (INPUT, OUTPUT), "float32|float16 int8|uint8|float32|float16", "int8 int8", "uint8 uint8"
+        ).helping(
+            "give the model inputs and outputs of the type that it computes in, with inference_input_type=tf.int8"
+        ),
+    ),
+    Row(
+        "CONV_2D",
+        type_combination(
+            (INPUT, WEIGHTS, OUTPUT),
+            *("float32 float32|int8 float32", "float16 float16 float16", "int8 int8 int8", "uint8 uint8 uint8"),
+        ),
+    ),
+    Row(
+        "DEPTHWISE_CONV_2D",
+        same_type(INPUT, WEIGHTS, OUTPUT).helping(
+            "quantize fully with a representative_dataset, or to float16: XNNPACK has no dynamic-range form of this"
+        ),
+    ),
+    Row("TRANSPOSE_CONV", type_in(f"{FLOAT} {BYTES}", WEIGHTS)),
+    Row(
+        "FULLY_CONNECTED",
+        type_combination(
+            (INPUT, WEIGHTS, OUTPUT),
+            "float32 float32|int8|int4|int2 float32",
+            "float16 float16|int8|int4|int2 float16",
+            "int8 int8|int4|int2 int8",
+            "uint8 uint8 uint8",
+        ),
+    ),
+    Row(
+        "BATCH_MATMUL",
+        type_combination(
+            (INPUT, the.SECOND_INPUT), "float32 float32|int8", "float16 float16", "int8 int8", "uint8 uint8"
+        ),
+    ),
+    Row(WEIGHTED, type_in(f"{FLOAT} int32", ANY_BIAS)),
+    Row(REDUCTIONS, type_in("int32", the.AXIS)),
+    Row("PAD", type_in("int32", the.PADDINGS)),
+    Row("RESHAPE", type_in("int32", the.SHAPE)),
+    Row("RESIZE_BILINEAR", type_in("int32", the.SIZE)),
+    Row("SPLIT", type_in("int32", inputs_at("axis", 0))),
+    Row("SLICE", type_in("int32 int64", the.BEGIN, the.SLICE_SIZE)),
+    Row("STRIDED_SLICE", type_in("int32", the.BEGIN, the.END, the.STRIDES)),
+    Row("TRANSPOSE_CONV", type_in("int32", the.OUTPUT_SHAPE)),
+    Row(MEDIAPIPE_POOLS, type_in("float32", INPUT, OUTPUT)),
+    Row(f"{MEDIAPIPE_CONVOLUTION} CUSTOM:{ATTENTION}", type_in("float32", INPUTS, OUTPUT)),
+]
+
+QUANTIZATION = [
+    Row(
+        f"{COMPUTING} {VARIABLE_ACCESS}",
+        quantized(_integer(DATA), _integer(OUTPUTS)),
+        per_tensor(_integer(DATA), _integer(OUTPUTS)),
+    ),
+    Row(
+        WEIGHTED, quantized(_integer(WEIGHTS), _integer(ANY_BIAS)), *for_types("uint8", per_tensor(WEIGHTS), of=WEIGHTS)
+    ),
+    Row("CONV_2D TRANSPOSE_CONV FULLY_CONNECTED", weights.scales_along(0)),
+    Row("DEPTHWISE_CONV_2D", weights.scales_along(3)),
+    Row("CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED", weights.bias_fits_float_weights),
+    Row(
+        "BATCH_MATMUL",
+        quantized(_integer(the.SECOND_INPUT)),
+        *for_types("float32", weights.scales_along(-1)),
+        *for_types(BYTES, per_tensor(the.SECOND_INPUT)),
+        *for_types(
+            "int8",
+            zero_point_is(0, the.SECOND_INPUT).helping("keep this product in float, or make one factor a constant"),
+        ),
+    ),
+    Row("FULLY_CONNECTED", *for_types("int8", zero_point_is(0, WEIGHTS))),
+    Row("RESHAPE", *for_types(BYTES, same_quantization(INPUT, OUTPUT), of=OUTPUT)),
+    Row("CONCATENATION", *for_types("uint8", same_quantization(INPUTS, OUTPUT), of=OUTPUT)),
+]
+SCALE_RATIOS = [
+    Row("ADD SUB", *for_types(BYTES, _ratio_of_input(0), _ratio_of_input(1))),
+    Row(
+        "MUL",
+        *for_types(
+            BYTES, scale_ratio_between("product of the input scales over the output scale", _product_ratio, -16, 8)
+        ),
+    ),
+    Row("QUANTIZE LEAKY_RELU", limits.rescaling_within("input scale over the output scale", lambda _: 1)),
+    Row(
+        "LEAKY_RELU",
+        limits.rescaling_within(
+            "slope times the input scale over the output scale", lambda op: op.option("alpha", 0) or 1
+        ),
+    ),
+]
+
+OPTIONS_AND_SHAPES = [
+    Row(f"{UNARY} {BINARY} PAD RESHAPE TRANSPOSE", rank_at_most(MOST_AXES, DATA), limits.no_empty_axis(DATA)),
+    Row("PAD RESHAPE", rank_at_most(MOST_AXES, OUTPUT)),
+    Row("PAD TRANSPOSE", rank_between(1, None, INPUT)),
+    Row(f"{CONVOLUTIONS} RESIZE_BILINEAR", rank_is(4, DATA, OUTPUT), limits.no_empty_axis(DATA, OUTPUT)),
+    Row(CONVOLUTIONS, rank_is(4, WEIGHTS), rank_is(1, ANY_BIAS), static(WEIGHTS, ANY_BIAS)),
+    Row(f"{CONVOLUTIONS} {POOLS}", positive_strides()),
+    Row(f"{WEIGHTED} {POOLS} ADD DIV MUL SUB", activation_in("NONE RELU RELU_N1_TO_1 RELU6")),
+    Row("CONV_2D DEPTHWISE_CONV_2D", positive_dilations()),
+    Row("DEPTHWISE_CONV_2D", limits.multiplier_divides_channels),
+    Row("TRANSPOSE_CONV", constant(the.OUTPUT_SHAPE), limits.stride_within_kernel),
+    Row(
+        "FULLY_CONNECTED",
+        rank_is(2, WEIGHTS),
+        static(_unless_float32(WEIGHTS), _unless_float32(BIAS)),
+        weights.dense_weights,
+        weights.rows_fill_bytes,
+        option_among("weights_format", "DEFAULT"),
+    ),
+    Row("BATCH_MATMUL", rank_between(2, None, INPUTS)),
+    Row(POOLS, limits.stride_within_window),
+    Row("PRELU", static(_SLOPES)),
+    Row("LEAKY_RELU", limits.nonzero_slope),
+    Row("SOFTMAX", limits.plain_softmax),
+    Row(REDUCTIONS, constant(the.AXIS), rank_at_most(1, the.AXIS), limits.reduces_an_axis),
+    Row("CONCATENATION", limits.parts_between_2_and(5, "inputs")),
+    Row("SPLIT", constant(inputs_at("axis", 0)), limits.parts_between_2_and(4, "outputs")),
+    Row("DEPTH_TO_SPACE SPACE_TO_DEPTH", option_at_least("block_size", 2)),
+    Row("PAD", constant(the.PADDINGS)),
+    Row("RESHAPE", constant(the.SHAPE), limits.stated_flat_length),
+    Row("RESIZE_BILINEAR", constant(the.SIZE)),
+    Row("TRANSPOSE", constant(the.PERMUTATION)),
+    Row("SLICE", constant(the.BEGIN, the.SLICE_SIZE), values_are("non-zero", bool, the.SLICE_SIZE)),
+    Row(
+        "STRIDED_SLICE",
+        constant(the.BEGIN, the.END, the.STRIDES),
+        limits.plain_slice,
+        values_are("1", lambda step: step == 1, the.STRIDES, help="subsample with a strided convolution instead"),
+    ),
+    Row("READ_VARIABLE", rank_between(1, None, OUTPUT)),
+    Row("STABLEHLO_COMPOSITE", limits.attention_composite),
+    Row(MEDIAPIPE_CONVOLUTION, rank_is(4, INPUT, WEIGHTS, OUTPUT), static(WEIGHTS, BIAS), limits.mediapipe_stride_fits),
+    Row(MEDIAPIPE_POOLS, rank_is(4, INPUTS, OUTPUTS), limits.mediapipe_pool_tiles),
+]

@@ -1,0 +1,64 @@
+"""Operators whose fate follows from that of others (PrepareOpsToDelegate in xnnpack_delegate.cc)."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator, Tensor, format_shape
+from tflite_lint.rules.constraint import Constraint
+from tflite_lint.rules.operands import REEXPORT
+from tflite_lint.targets.assessment import Assessment, Consequence, Verdict
+from tflite_lint.targets.xnnpack.operators import NAMES, VARIABLE_ACCESS
+from tflite_lint.targets.xnnpack.weights import unpacks_constant
+
+_FOLLOWS = "nothing is needed here: this operator follows once XNNPACK takes the one that reads its result"
+_ALL_READERS = Constraint(
+    "unsupported-weights", "XNNPACK unpacks a constant only if it takes every reader", _FOLLOWS, lambda _: None
+)
+_ANY_ACCESS = Constraint(
+    "unsupported-operator", "XNNPACK takes a variable only along with a read or a write", _FOLLOWS, lambda _: None
+)
+_SAME_VALUE = Constraint(
+    "shape-mismatch", "every read and write of a variable must have one type and shape", REEXPORT, lambda _: None
+)
+
+
+def fold_unpacking(assessment: Assessment) -> None:
+    """Keeps the tables from judging these operators by their types."""
+    for op in assessment.model.operators:
+        with assessment.judging(op):
+            if unpacks_constant(op):
+                assessment.absorb(op)
+
+
+def follow_readers(assessment: Assessment) -> None:
+    for op in assessment.model.operators:
+        if assessment.is_absorbed(op):
+            readers = [reader for reader in op.graph.successors(op) if not assessment.is_absorbed(reader)]
+            if left := next((reader for reader in readers if not is_claimed(assessment, reader)), None):
+                assessment.record(op, _ALL_READERS, f"a result for {left.bare_name}", Consequence.FALLBACK)
+            elif any(assessment.verdict(reader) is Verdict.UNKNOWN for reader in readers):
+                assessment.leave_undecided(op)
+
+
+def follow_variables(assessment: Assessment) -> None:
+    for handle in assessment.model.operators:
+        if handle.name == "VAR_HANDLE":
+            accesses = [op for op in handle.graph.successors(handle) if op.name in VARIABLE_ACCESS.split()]
+            with assessment.judging(handle, *accesses):
+                taken = [op for op in accesses if not assessment.falls_back(op)]
+                if not taken:
+                    assessment.record(handle, _ANY_ACCESS, "", Consequence.FALLBACK)
+                for op in taken[1:]:
+                    first, value = _value(taken[0]), _value(op)
+                    if (value.type, value.shape) != (first.type, first.shape):
+                        found = (
+                            f"{value.type} {format_shape(value.shape)} after {first.type} {format_shape(first.shape)}"
+                        )
+                        assessment.record(op, _SAME_VALUE, found, Consequence.FALLBACK)
+
+
+def _value(access: Operator) -> Tensor:
+    return access.output() if access.name == "READ_VARIABLE" else access.input(1)
+
+
+def is_claimed(assessment: Assessment, op: Operator) -> bool:
+    return op.name in NAMES and not assessment.falls_back(op)

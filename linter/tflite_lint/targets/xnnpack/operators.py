@@ -1,0 +1,40 @@
+"""The operators that the delegate visits (VisitNode in delegates/xnnpack/xnnpack_delegate.cc), and their data."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator, Tensor
+from tflite_lint.rules.operands import Operand, inputs_at
+
+FLOAT_UNARY = "ABS CEIL COS EXP FLOOR GELU HARD_SWISH LOG NEG RELU RELU6 RELU_N1_TO_1 ROUND RSQRT SIN SQRT SQUARE"
+UNARY = f"{FLOAT_UNARY} DEQUANTIZE ELU LEAKY_RELU LOGISTIC QUANTIZE TANH"
+FLOAT_BINARY = "DIV MAXIMUM MINIMUM PRELU SQUARED_DIFFERENCE"
+BINARY = f"{FLOAT_BINARY} ADD MUL SUB"
+CONVOLUTIONS = "CONV_2D DEPTHWISE_CONV_2D TRANSPOSE_CONV"
+WEIGHTED = f"{CONVOLUTIONS} FULLY_CONNECTED"
+POOLS = "AVERAGE_POOL_2D MAX_POOL_2D"
+REDUCTIONS = "MEAN REDUCE_MAX REDUCE_MIN SUM"
+MOVES = "CONCATENATION DEPTH_TO_SPACE PAD RESHAPE SLICE SPACE_TO_DEPTH SPLIT STRIDED_SLICE TRANSPOSE"
+VARIABLE_ACCESS = "ASSIGN_VARIABLE READ_VARIABLE"
+# Custom operators that the built-in kernels lack: MediaPipe's three, and the attention of language models.
+MEDIAPIPE_CONVOLUTION = "CUSTOM:Convolution2DTransposeBias"
+MEDIAPIPE_POOLS = "CUSTOM:MaxPoolingWithArgmax2D CUSTOM:MaxUnpooling2D"
+ATTENTION = "odml.scaled_dot_product_attention"
+CUSTOM = f"{MEDIAPIPE_CONVOLUTION} {MEDIAPIPE_POOLS} CUSTOM:{ATTENTION}"
+
+COMPUTING = f"{UNARY} {BINARY} {WEIGHTED} {POOLS} {REDUCTIONS} {MOVES} BATCH_MATMUL RESIZE_BILINEAR SOFTMAX"
+NAMES = frozenset(f"{COMPUTING} {VARIABLE_ACCESS} {CUSTOM} DENSIFY STABLEHLO_COMPOSITE VAR_HANDLE".split())
+
+_DATA_INPUTS = {
+    **dict.fromkeys([*BINARY.split(), "CONCATENATION"], slice(None)),
+    **dict.fromkeys(("SPLIT", "ASSIGN_VARIABLE"), slice(1, 2)),
+    "TRANSPOSE_CONV": slice(2, 3),
+    "READ_VARIABLE": slice(0),
+}
+
+
+def _data(op: Operator) -> list[Tensor]:
+    return [tensor for tensor in op.inputs[_DATA_INPUTS.get(op.name, slice(1))] if tensor is not None]
+
+
+DATA = Operand("input", _data)
+ANY_BIAS = Operand("bias", lambda op: inputs_at("bias", 3 if op.name == "TRANSPOSE_CONV" else 2).tensors(op))

@@ -1,0 +1,95 @@
+"""How the delegate sees weights, which it may unpack itself (PrepareOpsToDelegate in xnnpack_delegate.cc)."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator, Tensor
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import Operand, constant
+from tflite_lint.rules.quantization import REQUANTIZE
+
+_READ_HALF_WEIGHTS = ("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED")
+
+
+def _densifies_constant(op: Operator | None) -> bool:
+    if op is None or op.name != "DENSIFY" or len(op.present_inputs) != 1:
+        return False
+    return op.input().is_constant and op.input().is_sparse and op.input().type in ("float32", "float16", "int8")
+
+
+def unpacks_constant(op: Operator | None) -> bool:
+    """Such an operator runs once, while the delegate sets up, and its result counts as a constant."""
+    if op is None or op.name != "DEQUANTIZE" or len(op.present_inputs) != 1 or len(op.outputs) != 1:
+        return _densifies_constant(op)
+    packed = op.input()
+    is_fixed = (packed.is_constant and not packed.is_sparse) or _densifies_constant(op.graph.producer(packed))
+    return (
+        is_fixed
+        and (packed.type == "float16" or (packed.type == "int8" and packed.is_quantized))
+        and op.output().type == "float32"
+    )
+
+
+def static(*operands: Operand) -> Constraint:
+    """Like `constant`, but content with what the delegate unpacks."""
+
+    def computed(operand: Operand) -> Operand:
+        return Operand(
+            operand.name, lambda op: [t for t in operand.tensors(op) if not unpacks_constant(op.graph.producer(t))]
+        )
+
+    return constant(*map(computed, operands))
+
+
+def _type_as_read(op: Operator, tensor: Tensor) -> str:
+    """Float16 weights stay packed where only weighted operators read them."""
+    source = op.graph.producer(tensor)
+    if source is None or not unpacks_constant(source) or source.input().type != "float16":
+        return tensor.type
+    readers = op.graph.consumers(tensor)
+    return "float16" if all(r.name in _READ_HALF_WEIGHTS and r.input() is not tensor for r in readers) else tensor.type
+
+
+@constraint("type-mismatch", "float weights need a bias of their own type, or a float32 one", REQUANTIZE)
+def bias_fits_float_weights(op: Operator) -> str | None:
+    bias = op.optional_input(2)
+    if bias is None or not op.input(1).is_float or bias.type == "float32" == _type_as_read(op, bias):
+        return None
+    weights_type, bias_type = _type_as_read(op, op.input(1)), _type_as_read(op, bias)
+    return None if bias_type == weights_type else f"{weights_type} weights and {bias_type} bias"
+
+
+def scales_along(axis: int) -> Constraint:
+    """A negative axis counts from the end, and is swapped with its neighbour by adj_y."""
+
+    @constraint("unsupported-quantization", "per-axis weights must be quantized along the output channels", REQUANTIZE)
+    def check(op: Operator) -> str | None:
+        weights = op.input(1)
+        quantization = weights.quantization
+        if weights.is_float or quantization is None or not quantization.is_per_axis:
+            return None
+        expected = axis if axis >= 0 else weights.rank + axis - op.option("adj_y", False)
+        return None if quantization.axis == expected else f"weights quantized along axis {quantization.axis}"
+
+    return check
+
+
+@constraint(
+    "unsupported-weights",
+    "packed rows must fill whole bytes: 2 values of int4, 4 of int2",
+    "give the layer a number of inputs that is a multiple of 4",
+)
+def rows_fill_bytes(op: Operator) -> str | None:
+    weights = op.input(1)
+    if weights.type not in ("int4", "int2") or weights.dim(-1) * weights.bits % 8 == 0:
+        return None
+    return f"{weights.type} rows of {weights.dim(-1)}"
+
+
+@constraint(
+    "unsupported-weights",
+    "the weights must be stored dense, or behind a DENSIFY",
+    "convert without tf.lite.Optimize.EXPERIMENTAL_SPARSITY; the built-in sparse kernel may well be faster, though",
+)
+def dense_weights(op: Operator) -> str | None:
+    is_sparse = op.input(1).is_sparse or op.version == 8  # the version that brought sparse weights
+    return "sparse weights" if is_sparse else None
