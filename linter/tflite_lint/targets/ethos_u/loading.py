@@ -6,20 +6,21 @@ from tflite_lint.model import Operator, is_known
 from tflite_lint.rules.constraint import constraint
 from tflite_lint.rules.flaws import FlawKind
 from tflite_lint.rules.operands import INPUT, OUTPUT, constant, inputs_at
+from tflite_lint.rules.options import activation_in
 from tflite_lint.rules.quantization import QUANTIZE_FULLY
 from tflite_lint.rules.shapes import rank_is, same_shape
 from tflite_lint.rules.types import same_type, type_in
 from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.ethos_u.constraints import validity
+from tflite_lint.targets.ethos_u.groups import FUSING, LSTM
 from tflite_lint.targets.ethos_u.view import TENSORS, where_known
 from tflite_lint.targets.stages import RefusedFlaws, Row, Table
 
-_LSTM = "UNIDIRECTIONAL_SEQUENCE_LSTM"
 _KNOWN_TYPES = frozenset(
     {"bool", "string", "resource", "variant", "complex64", "complex128", "float16", "bfloat16", "float32", "float64"}
     | {"int4", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"}
 )
-_UNREADABLE_CONSTANTS = frozenset({"int4"})
+_UNREADABLE_CONSTANTS = frozenset({"int4", "string", "resource", "variant"})
 
 
 def _is_integer(op: Operator) -> bool:
@@ -36,11 +37,11 @@ _SEMANTICS = (
     Row("ABS ELU EXP GELU LEAKY_RELU RSQRT", validity.elementwise_output),
     Row("ADD SUB MUL", same_type(inputs_at("input", 0, 1)), validity.matching_sign),
     Row("ABS ELU EXP GELU LEAKY_RELU RSQRT HARD_SWISH MINIMUM MAXIMUM", same_type(INPUT, OUTPUT)),
-    Row(f"AVERAGE_POOL_2D MAX_POOL_2D GATHER {_LSTM}", same_type(INPUT, OUTPUT)),
+    Row(f"AVERAGE_POOL_2D MAX_POOL_2D GATHER {LSTM}", same_type(INPUT, OUTPUT)),
     Row("HARD_SWISH", type_in("int8 uint8", INPUT).helping(f"use relu6 as the activation, or {QUANTIZE_FULLY}")),
     Row(
         "ARG_MAX",
-        type_in("int8 uint8", INPUT).helping("return the scores, and pick the largest in the application"),
+        type_in("int8 uint8", INPUT).helping(f"pick the largest score in the application, or {QUANTIZE_FULLY}"),
         type_in("int32 int64", OUTPUT),
     ),
     Row(
@@ -70,7 +71,7 @@ _SEMANTICS = (
     Row("TRANSPOSE", type_in("int32 uint32", inputs_at("permutation", 1)), validity.full_permutation),
     Row("GATHER", type_in("int16 int32 int64", inputs_at("indices", 1))),
     Row(
-        _LSTM,
+        LSTM,
         type_in("int8 int16", INPUT).helping(QUANTIZE_FULLY),
         rank_is(3, INPUT, OUTPUT),
         validity.slot_count(24),
@@ -81,13 +82,14 @@ _SEMANTICS = (
 # From tflite/tflite_reader.cpp, which takes these values without looking whether they are there.
 _READER = (
     Row("ARG_MAX MEAN SUM REDUCE_MAX REDUCE_MIN REDUCE_PROD REDUCE_ANY REDUCE_ALL", constant(inputs_at("axis", 1))),
+    Row(FUSING, activation_in("NONE RELU RELU6 RELU_N1_TO_1 TANH")),
 )
 
 
 @constraint(
     "unsupported-type",
-    "Vela cannot read constants narrower than 8 bits, or types that are newer than it is",
-    "quantize the weights to 8 bits",
+    "a constant must hold numbers of 8 bits or more, and no tensor may have a type that is newer than Vela",
+    "quantize weights to 8 bits, and keep text and look-up tables in the application",
 )
 def _readable_types(op: Operator) -> str | None:
     for tensor in TENSORS.tensors(op):
@@ -116,7 +118,8 @@ def _check_every_operator(assessment: Assessment) -> None:
             if any(t.buffer and not (t.is_constant or t.is_variable or t.index in written) for t in op.present_inputs):
                 assessment.check(op, _filled_constant, Consequence.REJECTED)
             assessment.check(op, validity.finite_rescale, Consequence.REJECTED)
-            assessment.check(op, _readable_types, Consequence.CRASH)
+            if not op.has_newer_type:
+                assessment.check(op, _readable_types, Consequence.CRASH)
 
 
 LOADING = (

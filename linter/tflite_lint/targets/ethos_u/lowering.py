@@ -3,23 +3,45 @@
 from __future__ import annotations
 
 from tflite_lint.model import Operator, Tensor, is_known
-from tflite_lint.rules.constraint import constraint
-from tflite_lint.rules.operands import constant, inputs_at
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import INPUTS, OUTPUT, constant, inputs_at
+from tflite_lint.rules.quantization import quantized, zero_point_is
+from tflite_lint.rules.types import type_in
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.ethos_u.constraints import movement, reductions, weights, windows
-from tflite_lint.targets.ethos_u.constraints.tensors import QUANTIZED_TYPES, data_types
-from tflite_lint.targets.ethos_u.view import declared_shape, where_known
+from tflite_lint.targets.ethos_u.constraints import movement, reductions, resizing, weights, windows
+from tflite_lint.targets.ethos_u.constraints.tensors import QUANTIZED_TYPES
+from tflite_lint.targets.ethos_u.groups import COMPARISONS, RELUS, RESIZES, VARIABLES, WEIGHTED
+from tflite_lint.targets.ethos_u.view import DATA, declared_shape, where_known
 from tflite_lint.targets.stages import Row, Table, remaining, still_taken
 from tflite_lint.targets.target import Stage
 
-_COMMON_REFUSALS = (
-    Row("TRANSPOSE_CONV", weights.constant_weights),
-    Row("SOFTMAX", where_known(reductions.channels_at_most(1 << 16, "apply softmax in the application"))),
-)
+_REVERSED_AXES = constant(inputs_at("axes", 1))
 _COMMON_CRASHES = (
+    Row(
+        "CONV_2D DEPTHWISE_CONV_2D",
+        weights.constant_weights.when("with groups or a dilation above 2", windows.is_regrouped_or_spread),
+    ),
+    Row(WEIGHTED, quantized(OUTPUT).when("with constant weights", lambda op: op.input(1).is_constant)),
     Row("STRIDED_SLICE", movement.slice_keeps(every_axis=True)),
+    Row("SPLIT_V", constant(inputs_at("axis", 2))),
     Row("TILE", constant(inputs_at("multiples", 1))),
 )
+_COMMON_REFUSALS = (
+    Row("TRANSPOSE_CONV", weights.foldable_weights),
+    Row("SOFTMAX", where_known(reductions.channels_at_most(1 << 16, "apply softmax in the application"))),
+)
+_LOWERED_HANDLE = Constraint(
+    "unsupported-operator",
+    "the NPU must take every read and write of a variable in the subgraph that names it, or none",
+    "give the variable a fixed shape and use it outside loops, or pass the state as an input and an output",
+    lambda _: "",
+)
+
+
+def _takes(types: str) -> Constraint:
+    return type_in(types, DATA).helping(
+        "feed this step one of those types (int32 in place of int64), or move it into the application"
+    )
 
 
 @constraint(
@@ -44,25 +66,52 @@ def _convert_bools(assessment: Assessment) -> None:
             assessment.check(op, _no_bool_at_boundary, Consequence.REJECTED)
 
 
+def _check_handles(assessment: Assessment) -> None:
+    for op in assessment.model.operators:
+        if op.name in VARIABLES.split() and still_taken(assessment, op) and op.present_inputs:
+            handle = op.graph.producer(op.present_inputs[0])
+            if handle is None or not assessment.is_absorbed(handle):
+                assessment.record(op, _LOWERED_HANDLE, "a handle that stays on the CPU", Consequence.CRASH)
+
+
 def u55_lowering() -> tuple[Stage, ...]:
     """From architecture/ethosu55/ethos_u55_constraints.cpp and compiler/scheduler_decompose.cpp."""
+    crashes = (*_COMMON_CRASHES, Row("REVERSE_V2", _REVERSED_AXES))
     refusals = (
         *_COMMON_REFUSALS,
-        Row("CONV_2D DEPTHWISE_CONV_2D", weights.constant_weights),
-        Row("CONV_2D", windows.long_stride_ungrouped),
+        Row("CONV_2D DEPTHWISE_CONV_2D", weights.foldable_weights),
+        Row("CONV_2D", windows.long_stride_ungrouped, windows.long_stride_after_no_pad),
+        Row("FULLY_CONNECTED", _takes(QUANTIZED_TYPES)),
         Row("ARG_MAX", reductions.three_axes),
+        Row(RESIZES, reductions.single_batch.when("to change the size", resizing.interpolates)),
     )
     return (
-        Table(Consequence.CRASH, _COMMON_CRASHES, still_taken),
+        Table(Consequence.CRASH, crashes, still_taken),
         Table(Consequence.REJECTED, refusals, still_taken),
         _convert_bools,
     )
 
 
 def u85_lowering() -> tuple[Stage, ...]:
-    """From architecture/ethosu85/ethos_u85_constraints.cpp and the block tables in ethos_u85.cpp."""
+    """From architecture/ethosu85/ethos_u85_constraints.cpp and the table of blocks in ethos_u85.cpp."""
+    up_to_32_bits = _takes(f"{QUANTIZED_TYPES} int32 bool")
     crashes = (
         *_COMMON_CRASHES,
-        Row("ADD SUB MUL", data_types(f"{QUANTIZED_TYPES} int32 bool")),
+        Row(f"ADD SUB MUL DIV MINIMUM MAXIMUM ABS NEG LEAKY_RELU CAST SELECT SELECT_V2 {COMPARISONS}", up_to_32_bits),
+        Row(f"{RELUS} PRELU LOGISTIC TANH QUANTIZE", _takes(f"{QUANTIZED_TYPES} bool")),
+        Row("SQUARED_DIFFERENCE", quantized(INPUTS, OUTPUT)),
+        Row("PRELU SOFTMAX", zero_point_is(0, OUTPUT).when("for int16", lambda op: op.input().type == "int16")),
     )
-    return Table(Consequence.CRASH, crashes, still_taken), Table(Consequence.REJECTED, _COMMON_REFUSALS, still_taken)
+    refusals = (
+        *_COMMON_REFUSALS,
+        Row(f"{WEIGHTED} BATCH_MATMUL AVERAGE_POOL_2D MAX_POOL_2D {RESIZES} EXP SOFTMAX", _takes(QUANTIZED_TYPES)),
+        Row("SUM", _takes(f"{QUANTIZED_TYPES} int32")),
+        Row("REDUCE_MAX REDUCE_MIN", up_to_32_bits),
+        Row("SELECT SELECT_V2", _takes("int8 int16 int32 bool")),
+        Row("REVERSE_V2", _REVERSED_AXES),
+    )
+    return (
+        Table(Consequence.CRASH, crashes, still_taken),
+        Table(Consequence.REJECTED, refusals, still_taken),
+        _check_handles,
+    )

@@ -4,40 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from tflite_lint.model import Operator
 from tflite_lint.rules.operands import INPUT, INPUTS, OUTPUT, OUTPUTS, WEIGHTS, constant, inputs_at
-from tflite_lint.rules.options import activation_in, stride_at_most
-from tflite_lint.rules.quantization import per_tensor, same_quantization
+from tflite_lint.rules.options import stride_at_most
+from tflite_lint.rules.quantization import per_tensor, same_quantization, zero_point_is
 from tflite_lint.rules.shapes import rank_at_most, same_shape
 from tflite_lint.rules.types import same_type, type_in
 from tflite_lint.targets.ethos_u.constraints import movement, reductions, resizing, tensors, weights, windows
 from tflite_lint.targets.ethos_u.constraints.tensors import QUANTIZED_TYPES, data_types
-from tflite_lint.targets.ethos_u.view import ANY_BIAS, DATA, FEATURE_MAPS, TENSORS, where_known
+from tflite_lint.targets.ethos_u.groups import COMPARISONS, FUSING, LSTM, RELUS, RESIZES, VARIABLES, WEIGHTED
+from tflite_lint.targets.ethos_u.view import ANY_BIAS, DATA, FEATURE_MAPS, TENSORS, is_fused, where_known
 from tflite_lint.targets.stages import Row
 
-WEIGHTED = "CONV_2D DEPTHWISE_CONV_2D TRANSPOSE_CONV FULLY_CONNECTED"
-RESIZES = "RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR"
-_LSTM = "UNIDIRECTIONAL_SEQUENCE_LSTM"
-_FUSING = f"{WEIGHTED} ADD SUB MUL DIV AVERAGE_POOL_2D MAX_POOL_2D CONCATENATION"
-_VARIABLES = "READ_VARIABLE ASSIGN_VARIABLE"
-
 U55_OPERATORS = f"""
-    {WEIGHTED} BATCH_MATMUL {_LSTM} AVERAGE_POOL_2D MAX_POOL_2D {RESIZES}
+    {WEIGHTED} BATCH_MATMUL {LSTM} AVERAGE_POOL_2D MAX_POOL_2D {RESIZES}
     ADD SUB MUL MINIMUM MAXIMUM SQUARED_DIFFERENCE ABS NEG EXP LOG RSQRT QUANTIZE
-    RELU RELU6 RELU_0_TO_1 RELU_N1_TO_1 LEAKY_RELU PRELU ELU GELU HARD_SWISH LOGISTIC TANH SOFTMAX
+    {RELUS} LEAKY_RELU PRELU ELU GELU HARD_SWISH LOGISTIC TANH SOFTMAX
     ARG_MAX MEAN SUM REDUCE_MAX REDUCE_MIN
     RESHAPE SQUEEZE EXPAND_DIMS TRANSPOSE REVERSE_V2 TILE PAD PADV2 MIRROR_PAD
     CONCATENATION PACK UNPACK SPLIT SPLIT_V SLICE STRIDED_SLICE
 """
 U85_OPERATORS = f"""
-    {U55_OPERATORS} DIV CAST GATHER SCATTER_ND SELECT SELECT_V2 {_VARIABLES}
-    EQUAL NOT_EQUAL GREATER GREATER_EQUAL LESS LESS_EQUAL LOGICAL_AND LOGICAL_OR LOGICAL_NOT REDUCE_ANY REDUCE_ALL
+    {U55_OPERATORS} DIV CAST GATHER SCATTER_ND SELECT SELECT_V2 {VARIABLES}
+    {COMPARISONS} LOGICAL_AND LOGICAL_OR LOGICAL_NOT REDUCE_ANY REDUCE_ALL
 """
 
 _NEED_NO_SCALES = f"""
     ARG_MAX QUANTIZE TRANSPOSE EXPAND_DIMS PAD PADV2 MIRROR_PAD GATHER SCATTER_ND SELECT SELECT_V2
-    REDUCE_ANY REDUCE_ALL {_VARIABLES}
+    REDUCE_ANY REDUCE_ALL {VARIABLES}
 """
-_IGNORE_ZERO_POINTS = f"AVERAGE_POOL_2D DIV {RESIZES} {_LSTM}"
+_IGNORE_ZERO_POINTS = f"AVERAGE_POOL_2D DIV {RESIZES} {LSTM}"
 # These take fewer types than the NPU has. Their rows stand in for the general one, so that a type is reported once.
 _OWN_TYPES = {"ELU": "int8", "GELU": "int8 uint8", "LOG": "int8 int16", "RSQRT": "int8 int16"}
 _U55_INT32 = "ADD SUB MUL NEG SUM FULLY_CONNECTED BATCH_MATMUL RESHAPE SQUEEZE EXPAND_DIMS TRANSPOSE MIRROR_PAD"
@@ -49,21 +45,24 @@ def _without(operators: str, *others: str) -> str:
     return " ".join(name for name in operators.split() if name not in left_out)
 
 
+def _is_fused_int16(op: Operator) -> bool:
+    return is_fused(op) and op.output().type == "int16"
+
+
 def _common(operators: str) -> Iterable[Row]:
     """From tflite/tflite_supported_operators.cpp."""
     return (
         Row(operators, tensors.static_shapes),
-        Row(_without(operators, _VARIABLES), tensors.no_scalars),
+        Row(_without(operators, VARIABLES), tensors.no_scalars),
         Row(_without(operators, _NEED_NO_SCALES), tensors.scaled(*FEATURE_MAPS), tensors.scales_in_range),
         Row(_without(operators, WEIGHTED), per_tensor(TENSORS)),
         *(Row(name, data_types(types)) for name, types in _OWN_TYPES.items()),
-        Row(_FUSING, activation_in("NONE RELU RELU6 RELU_N1_TO_1 TANH")),
-        Row(f"{WEIGHTED} {_LSTM}", tensors.scaled(WEIGHTS)),
+        Row(f"{WEIGHTED} {LSTM}", tensors.scaled(WEIGHTS)),
         Row(WEIGHTED, type_in("int8 uint8", WEIGHTS)),
         Row(WEIGHTED, constant(ANY_BIAS), type_in("int32 int64", ANY_BIAS), weights.flat_bias),
         Row("FULLY_CONNECTED", weights.matrix_weights),
         Row("TRANSPOSE_CONV", windows.whole_upscaled_output),
-        Row(_LSTM, weights.plain_lstm),
+        Row(LSTM, weights.plain_lstm),
         Row("AVERAGE_POOL_2D MAX_POOL_2D", windows.pool_kernel_at_most(height=256, area=256 * 256)),
         Row("AVERAGE_POOL_2D", windows.padded_kernel_at_most(8)),
         Row("MINIMUM MAXIMUM", same_quantization(INPUTS, OUTPUT)),
@@ -101,7 +100,7 @@ def u55_rows() -> Iterable[Row]:
         Row("ARG_MAX", data_types(f"{QUANTIZED_TYPES} int32 int64")),
         *_common(U55_OPERATORS),
         Row(_without(U55_OPERATORS, _IGNORE_ZERO_POINTS), zero_points),
-        Row("ADD SUB MUL FULLY_CONNECTED", tensors.unfused_for("int32")),
+        Row("ADD SUB MUL FULLY_CONNECTED", tensors.unfused_int32),
         Row(WEIGHTED, weights.weight_sum_at_most(127 << 16, 127 << 16), weights.bias_fits(40)),
         Row("CONV_2D AVERAGE_POOL_2D MAX_POOL_2D", windows.long_stride_unpadded),
         Row("DEPTHWISE_CONV_2D", stride_at_most(windows.NATIVE_STRIDE)),
@@ -135,6 +134,7 @@ def u85_rows() -> Iterable[Row]:
         Row("MEAN", data_types(QUANTIZED_TYPES)),
         *_common(U85_OPERATORS),
         Row(_without(U85_OPERATORS, _IGNORE_ZERO_POINTS), input_zero_points, output_zero_points),
+        Row(FUSING, zero_point_is(0, OUTPUT).when("for an activation on int16", _is_fused_int16)),
         Row(WEIGHTED, weights.weight_sum_at_most(127 << 16, 127 << 24), weights.bias_fits(48)),
         Row(RESIZES, resizing.one_alignment, resizing.factor_at_most(2048, centered_limit=1024)),
         Row("RESIZE_BILINEAR", resizing.power_of_two_factors),

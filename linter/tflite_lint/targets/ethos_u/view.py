@@ -63,10 +63,14 @@ def declared_shape(graph: Subgraph, tensor: Tensor) -> Shape:
     return _inferred_shapes[graph].get(tensor, ())
 
 
+def is_dynamic(shape: Shape) -> bool:
+    return any(is_known(size) and size < 0 for size in shape)
+
+
 def shape_of(op: Operator, tensor: Tensor) -> Shape:
     """Raises for a shape that is missing or dynamic: that has its own constraint, and limits would only add noise."""
     shape = declared_shape(op.graph, tensor)
-    if not shape or any(is_known(size) and size < 0 for size in shape):
+    if not shape or is_dynamic(shape):
         raise UnknownValueError("the shape is not fixed")
     return shape
 
@@ -101,6 +105,10 @@ def _infer_shapes(graph: Subgraph) -> dict[Tensor, Shape]:
                 shapes = [_own_shape(tensor) or inferred.get(tensor, ()) for tensor in op.present_inputs]
                 inferred[result] = broadcast(*shapes) if all(shapes) else ()
     return inferred
+
+
+def is_fused(op: Operator) -> bool:
+    return bool(op.option("fused_activation_function", "NONE") != "NONE")
 
 
 def stride_of(op: Operator) -> Pair:

@@ -55,8 +55,7 @@ def _is_even_upscale(op: Operator, factors: tuple[int, ...], allows_flat: bool) 
 def upscale_by_2_4_or_8(op: Operator) -> str | None:
     if op.name == "RESIZE_BILINEAR" and _centers_pixels(op):
         return None
-    before, after = _planes(op)
-    return None if before in ((1, 1), after) or _is_even_upscale(op, (2, 4, 8), allows_flat=True) else _resizing(op)
+    return _resizing(op) if interpolates(op) and not _is_even_upscale(op, (2, 4, 8), allows_flat=True) else None
 
 
 @constraint(
@@ -69,6 +68,12 @@ def centered_upscale_by_2(op: Operator) -> str | None:
     if not _centers_pixels(op):
         return None
     return None if _planes(op)[0] == (1, 1) or _is_even_upscale(op, (2,), allows_flat=False) else _resizing(op)
+
+
+def interpolates(op: Operator) -> bool:
+    """Vela turns any other resize into a copy or a broadcast."""
+    before, after = _planes(op)
+    return before not in ((1, 1), after)
 
 
 @constraint(

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from tflite_lint.model import Operator, Tensor, format_shape, is_known
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import Operand, first_found, names_of
-from tflite_lint.rules.quantization import QUANTIZE_FULLY, REQUANTIZE
+from tflite_lint.rules.quantization import REQUANTIZE
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.rules.types import type_in
-from tflite_lint.targets.ethos_u.view import FEATURE_MAPS, TENSORS, declared_shape
+from tflite_lint.targets.ethos_u.view import FEATURE_MAPS, TENSORS, declared_shape, is_dynamic, is_fused
 
 QUANTIZED_TYPES = "int8 uint8 int16"
 _QUANTIZED_TYPES = QUANTIZED_TYPES.split()
@@ -19,8 +19,10 @@ _SCALE_LIMIT = 2.0**32  # from here on, the shift that stands for a scale is neg
 
 @constraint("dynamic-shape", "only the first axis of a tensor may be dynamic", FIX_INPUT_SHAPE)
 def static_shapes(op: Operator) -> str | None:
-    dynamic = next((tensor for tensor in TENSORS.tensors(op) if any(axis > 0 for axis in tensor.dynamic_axes)), None)
-    return None if dynamic is None else f"dynamic shape {format_shape(dynamic.signature or ())}"
+    for tensor in TENSORS.tensors(op):
+        if is_known(tensor.shape) and is_dynamic(declared_shape(op.graph, tensor)):
+            return f"dynamic shape {format_shape(tensor.signature or declared_shape(op.graph, tensor))}"
+    return None
 
 
 @constraint(
@@ -30,7 +32,7 @@ def static_shapes(op: Operator) -> str | None:
 )
 def no_scalars(op: Operator) -> str | None:
     scalar = next((t for t in TENSORS.tensors(op) if is_known(t.shape) and not declared_shape(op.graph, t)), None)
-    return None if scalar is None else f"a scalar or shapeless {'output' if scalar in op.outputs else 'input'}"
+    return None if scalar is None else "a rank-0 tensor"
 
 
 def data_types(types: str) -> Constraint:
@@ -50,7 +52,7 @@ def scaled(*operands: Operand) -> Constraint:
     return Constraint(
         "missing-quantization",
         f"the {names_of(operands)} must have a scale and a zero point",
-        QUANTIZE_FULLY,
+        "the NPU computes on quantized values only; move plain integer arithmetic into the application",
         lambda op: first_found(op, operands, describe),
     )
 
@@ -75,22 +77,12 @@ def zero_points_within(ranges: Mapping[str, Sequence[range]], required: str, *op
     return Constraint("unsupported-quantization", required, REQUANTIZE, lambda op: first_found(op, operands, describe))
 
 
-def unfused_for(types: str) -> Constraint:
-    """Vela makes an operator of a fused activation, and if that one is refused, both are."""
-    refused = types.split()
-
-    @constraint(
-        "unsupported-activation",
-        f"an activation cannot be applied to {' or '.join(refused)} values",
-        "compute this step on quantized int8 or int16 tensors, or clamp the result in the application",
-        about="activation",
-    )
-    def check(op: Operator) -> str | None:
-        activation = op.option("fused_activation_function", "NONE")
-        return (
-            f"fused {activation} on {op.output().type}"
-            if activation != "NONE" and op.output().type in refused
-            else None
-        )
-
-    return check
+@constraint(
+    "unsupported-activation",
+    "an activation cannot be applied to int32 values",
+    "compute this step on quantized int8 or int16 tensors, or clamp the result in the application",
+    about="activation",
+)
+def unfused_int32(op: Operator) -> str | None:
+    """Vela makes an operator of a fused activation, and if the NPU refuses that one, both stay on the CPU."""
+    return f"fused {op.option('fused_activation_function')}" if is_fused(op) and op.output().type == "int32" else None

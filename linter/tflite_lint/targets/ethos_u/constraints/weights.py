@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from tflite_lint.model import Operator, exceeds, format_shape, is_known
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import REEXPORT, WEIGHTS, constant
+from tflite_lint.targets.ethos_u.groups import RESHAPES
 from tflite_lint.targets.ethos_u.view import ANY_BIAS, data_input, input_shape, output_shape, where_known
 
 _LARGEST_WEIGHT = 255  # once its zero point is taken off
@@ -14,9 +16,22 @@ _LARGEST_WEIGHT = 255  # once its zero point is taken off
 _LSTM_VARIANTS = {"peephole weights": (9, 10, 11), "a projection": (16, 17), "layer normalization": (20, 21, 22, 23)}
 _LSTM_GATE_WEIGHTS = range(1, 9)
 
+_FOLDED = f"{RESHAPES} QUANTIZE".split()
+
 constant_weights = constant(WEIGHTS).helping(
     "freeze the weights into the model; do not pass them as an input, or into a tf.cond or tf.while_loop"
 )
+
+
+def _weights_fold(op: Operator) -> bool:
+    tensor, reader = op.input(1), op
+    while (source := op.graph.producer(tensor)) and source.index < reader.index and source.name in _FOLDED:
+        tensor, reader = source.input(), source
+    return tensor.is_constant and not tensor.is_float
+
+
+# Vela works out a reshaped or requantized constant itself, but only after it has split groups and spread dilations.
+foldable_weights = replace(constant_weights, probe=lambda op: None if _weights_fold(op) else constant_weights.probe(op))
 
 
 def has_run_time_weights(op: Operator) -> bool:

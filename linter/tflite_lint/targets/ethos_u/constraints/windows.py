@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator
+import math
+
+from tflite_lint.model import Operator, is_known
 from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.targets.ethos_u.dilation import find_merge
 from tflite_lint.targets.ethos_u.view import (
     Pair,
     dilation_of,
@@ -13,6 +16,8 @@ from tflite_lint.targets.ethos_u.view import (
     output_shape,
     plane,
     stride_of,
+    sweeps,
+    total_padding,
     where_known,
 )
 
@@ -35,7 +40,15 @@ def has_long_stride(op: Operator) -> bool:
 
 
 def group_count(op: Operator) -> int:
-    return data_depth // max(op.input(1).dim(-1), 1) if (data_depth := op.input(0).dim(-1)) else 1
+    return op.input(0).dim(-1) // max(op.input(1).dim(-1), 1) if op.name == "CONV_2D" else 1
+
+
+def is_regrouped_or_spread(op: Operator) -> bool:
+    """Whether Vela rebuilds the weights, to split them into groups or to make up for a dilation above 2."""
+    if op.input(1).is_constant:
+        return False
+    merge = find_merge(op)
+    return max(dilation_of(merge.convolution if merge else op)) > 2 or group_count(op) > 1
 
 
 @constraint(
@@ -64,6 +77,40 @@ def long_stride_ungrouped(op: Operator) -> str | None:
     if max(stride_of(op)) > NATIVE_STRIDE and group_count(op) > 1 and has_long_stride(op):
         return f"stride {by(stride_of(op))} and {group_count(op)} groups"
     return None
+
+
+def _merged_padding(convolution: Operator, pad: Operator) -> tuple[int, ...]:
+    """What a PAD leaves as padding of the convolution after it. Empty if Vela keeps the two apart."""
+    source, result, amounts = pad.input(), pad.output(), pad.input(1).values
+    if len(amounts) != 8 or any(amounts[:2] + amounts[6:]) or not source.is_quantized:
+        return ()
+    if is_known(source.scale) and (source.scale, source.zero_point) != (result.scale, result.zero_point):
+        return ()
+    if pad.name == "PADV2" and pad.input(2).values[0] != result.zero_point:
+        return ()
+    merged: tuple[int, ...] = ()
+    for sweep, before, after in zip(sweeps(convolution), amounts[2:6:2], amounts[3:6:2], strict=True):
+        # The far side is cut down to what SAME padding would read there, modulo the stride.
+        needed = total_padding(sweep.size - before - after, sweep.stride, sweep.kernel) - before
+        excess = after % sweep.stride - int(math.fmod(needed, sweep.stride))
+        after = max(0, after - excess - (sweep.stride if excess < 0 else 0))
+        if max(before, after) >= sweep.kernel:
+            return ()
+        merged += before, after
+    return merged
+
+
+@constraint(
+    "unsupported-stride",
+    f"Vela merges the PAD into the convolution, whose strides must then be 1 to {NATIVE_STRIDE}",
+    f"remove the padding, or {_SMALLER_STRIDE}",
+    about="stride",
+)
+def long_stride_after_no_pad(op: Operator) -> str | None:
+    pad = op.graph.producer(op.input())
+    if pad is None or pad.name not in ("PAD", "PADV2") or not pad.input(1).is_constant or not has_long_stride(op):
+        return None
+    return f"stride {by(stride_of(op))} after a PAD" if any(_merged_padding(op, pad)) else None
 
 
 def pool_kernel_at_most(height: int, area: int) -> Constraint:
