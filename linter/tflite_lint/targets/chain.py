@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from tflite_lint.model import Model, Operator
 from tflite_lint.model.graph import CUSTOM_PREFIX, UNKNOWN_PREFIX
 from tflite_lint.targets.assessment import Assessment, Verdict
-from tflite_lint.targets.target import Target
+from tflite_lint.targets.target import Stage, Target
 
 
 def chain(compiler: Target, runtime: Target) -> Target:
     assert compiler.accelerator and compiler.accelerator.compiled_operator
-    stages = (*compiler.stages, _HandOver(runtime, compiler.accelerator.compiled_operator))
+    hand_over: Stage = _HandOver(runtime, compiler.accelerator.compiled_operator)
     # Violations carry their own toolchain, so the chain speaks as its first part until the hand-over.
-    return replace(compiler, label=f"{compiler.label}+{runtime.label}", stages=stages)
+    return replace(compiler, label=f"{compiler.label}+{runtime.label}", stages=(*compiler.stages, hand_over))
 
 
 @dataclass(frozen=True)

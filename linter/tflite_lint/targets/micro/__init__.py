@@ -22,7 +22,6 @@ def build(name: str, release: str) -> Target:
         allocation.OPERANDS,
         check_types,
         *allocation.REFUSALS,
-        allocation.ABORTS,
         inference.FAILURES,
         inference.ABORTS,
         note_assumptions,

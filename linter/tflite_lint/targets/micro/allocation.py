@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from tflite_lint.model import Operator
+from tflite_lint.rules.agreement import block_divides_channels, entry_per_axis, holds_values
+from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import constraint
 from tflite_lint.rules.operands import (
     INPUT,
@@ -15,15 +17,23 @@ from tflite_lint.rules.operands import (
     inputs_at,
     output_count,
 )
+from tflite_lint.rules.option_values import one_resize_mode, option_at_least
 from tflite_lint.rules.options import activation_in
-from tflite_lint.rules.quantization import per_tensor, quantized, same_quantization, zero_point_is
 from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is
 from tflite_lint.rules.types import same_type, type_combination, type_in
 from tflite_lint.targets.assessment import Consequence
-from tflite_lint.targets.micro import scales, sequences, sizes
-from tflite_lint.targets.micro.scales import fixed_output, for_type, scales_where
+from tflite_lint.targets.micro import quantization, sequences, sizes
+from tflite_lint.targets.micro.operands import (
+    AXIS,
+    COMPARISONS,
+    DETECTION,
+    PAD_VALUE,
+    TABLE,
+    TRANSPOSED_INPUT,
+    TWO_INPUTS,
+)
 from tflite_lint.targets.micro.scopes import well_formed, well_shaped, well_typed
-from tflite_lint.targets.micro.slices import SLICED, plain_slice
+from tflite_lint.targets.micro.slices import plain_slice, sliced
 from tflite_lint.targets.micro.types import int32_only
 from tflite_lint.targets.stages import Row, Table, still_taken
 
@@ -35,21 +45,15 @@ _BINARY = """
     BATCH_MATMUL BROADCAST_ARGS BROADCAST_TO CUMSUM EMBEDDING_LOOKUP EXPAND_DIMS FLOOR_DIV FLOOR_MOD GATHER GATHER_ND
     MUL RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR REVERSE_V2 SQUARED_DIFFERENCE TRANSPOSE
 """
-COMPARISONS = "EQUAL NOT_EQUAL GREATER GREATER_EQUAL LESS LESS_EQUAL"
 REDUCTIONS = "MEAN SUM REDUCE_MAX REDUCE_MIN REDUCE_ALL"
-DETECTION = "CUSTOM:TFLite_Detection_PostProcess"
 _KEEPING_THE_TYPE = """
     ABS BATCH_TO_SPACE_ND BROADCAST_TO CEIL CONV_2D COS CUMSUM DEPTH_TO_SPACE ELU EXP FULLY_CONNECTED L2_NORMALIZATION
     L2_POOL_2D LEAKY_RELU LOG LOG_SOFTMAX LOGICAL_NOT LOGISTIC PAD PADV2 RESHAPE REVERSE_V2 ROUND RSQRT SIN
     SPACE_TO_BATCH_ND SPACE_TO_DEPTH SQRT SQUARE SVDF TANH TRANSPOSE UNIDIRECTIONAL_SEQUENCE_LSTM
 """
 
-AXIS = inputs_at("axis", 1)
-TRANSPOSED_INPUT = inputs_at("input", 2)
-_TWO_INPUTS = inputs_at("input", 0, 1)
 _INDICES = inputs_at("indices", 1)
 _PADDINGS = inputs_at("paddings", 1)
-_PAD_VALUE = inputs_at("padding value", 2)
 _BOUNDS = inputs_at("bounds", 1, 2, 3)
 _SIZE = inputs_at("size", 1)
 _SHAPE = inputs_at("shape", 1)
@@ -58,11 +62,6 @@ _SHAPE = inputs_at("shape", 1)
 @constraint("unsupported-shape", "at most 10 tensors can be joined at once", "concatenate in groups of up to 10")
 def _few_inputs(op: Operator) -> str | None:
     return f"{len(op.inputs):,} inputs" if len(op.inputs) > 10 else None
-
-
-@constraint("unsupported-option", "align_corners and half_pixel_centers exclude each other", "set only one of them")
-def _one_sampling_mode(op: Operator) -> str | None:
-    return "both set" if op.option("align_corners", False) and op.option("half_pixel_centers", False) else None
 
 
 @constraint("unsupported-axis", "the permutation must name each axis by a number from 0", "use no negative axes in it")
@@ -86,10 +85,6 @@ def _gather_axis(op: Operator) -> str | None:
 def _index_depth(op: Operator) -> str | None:
     depth = op.input(1).dim(-1)
     return None if depth <= min(op.input().rank, 5) else f"indices of depth {depth}"
-
-
-def _has_quantized_input(op: Operator) -> bool:
-    return op.input().is_quantized
 
 
 OPERANDS = Table(
@@ -117,13 +112,13 @@ OPERANDS = Table(
 _TYPES = [
     Row(_KEEPING_THE_TYPE, same_type(INPUT, OUTPUT)),
     Row("ADD_N BROADCAST_ARGS CONCATENATION DIV FLOOR_DIV FLOOR_MOD", same_type(INPUTS, OUTPUT)),
-    Row("DYNAMIC_UPDATE_SLICE MUL SQUARED_DIFFERENCE", same_type(_TWO_INPUTS)),
+    Row("DYNAMIC_UPDATE_SLICE MUL SQUARED_DIFFERENCE", same_type(TWO_INPUTS)),
     Row("EMBEDDING_LOOKUP", int32_only(inputs_at("indices", 0))),
     Row("GATHER GATHER_ND", int32_only(_INDICES)),
     Row(f"CUMSUM EXPAND_DIMS REVERSE_V2 {REDUCTIONS}", int32_only(AXIS)),
     Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", int32_only(_SIZE)),
     Row("STRIDED_SLICE", int32_only(_BOUNDS)),
-    Row("PAD PADV2", int32_only(_PADDINGS), same_type(INPUT, _PAD_VALUE)),
+    Row("PAD PADV2", int32_only(_PADDINGS), same_type(INPUT, PAD_VALUE)),
     Row("BROADCAST_TO", type_in("int32 int64", _SHAPE)),
     Row("DYNAMIC_UPDATE_SLICE", type_in("int32 int64", inputs_at("start indices", 2))),
     Row("FILL", type_in("int8 int16 int32 int64", inputs_at("shape", 0)), same_type(inputs_at("value", 1), OUTPUT)),
@@ -131,7 +126,7 @@ _TYPES = [
     Row("IF SELECT_V2", type_in("bool", inputs_at("condition", 0))),
     Row("DEQUANTIZE", type_in("float32", OUTPUT)),
     Row("QUANTIZE", type_in("int8 uint8 int16 int32", OUTPUT)),
-    Row("PRELU", *for_type("int16", type_in("int8", inputs_at("slope", 1)))),
+    Row("PRELU", *for_types("int16", type_in("int8", inputs_at("slope", 1)))),
 ]
 
 _COMBINATIONS = [
@@ -141,7 +136,7 @@ _COMBINATIONS = [
     ),
     Row("TRANSPOSE_CONV", type_combination((TRANSPOSED_INPUT, WEIGHTS), "float32 float32", "int8|int16 int8")),
     Row("SOFTMAX", type_combination((INPUT, OUTPUT), "float32 float32", "int8 int8|int16", "int16 int16")),
-    Row("EMBEDDING_LOOKUP", type_combination((inputs_at("table", 1), OUTPUT), "float32|int8 float32", "int8 int8")),
+    Row("EMBEDDING_LOOKUP", type_combination((TABLE, OUTPUT), "float32|int8 float32", "int8 int8")),
     Row("BATCH_MATMUL", same_type(INPUTS, OUTPUT)),
 ]
 
@@ -169,135 +164,53 @@ _RANKS = [
     Row("SQUEEZE", rank_at_most(8, INPUT)),
     Row("CUMSUM GATHER_ND SOFTMAX", rank_between(1, None, INPUT)),
     Row("GATHER_ND", rank_between(1, None, _INDICES)),
-    Row("EMBEDDING_LOOKUP", rank_is(1, inputs_at("indices", 0)), rank_between(2, None, inputs_at("table", 1))),
+    Row("EMBEDDING_LOOKUP", rank_is(1, inputs_at("indices", 0)), rank_between(2, None, TABLE)),
     Row("BROADCAST_ARGS", rank_is(1, INPUTS, OUTPUT)),
+    Row("MIRROR_PAD", rank_is(2, _PADDINGS)),
     Row("REVERSE_V2", rank_is(1, AXIS)),
     Row("BROADCAST_TO", rank_is(1, _SHAPE)),
     Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", rank_is(1, _SIZE)),
     Row("L2_POOL_2D", rank_is(4, OUTPUT)),
     Row("FILL", rank_is(1, inputs_at("shape", 0)), rank_is(0, inputs_at("value", 1))),
-    Row(DETECTION, rank_is(3, _TWO_INPUTS), rank_is(2, inputs_at("anchors", 2))),
+    Row(DETECTION, rank_is(3, TWO_INPUTS), rank_is(2, inputs_at("anchors", 2))),
 ]
 
 _SIZES = [
-    Row("CEIL CUMSUM EXP LOG_SOFTMAX ROUND", *sizes.SAME_SHAPE),
-    Row("ADD_N", *sizes.EQUAL_INPUTS),
-    Row("BATCH_MATMUL", *sizes.MULTIPLIED),
-    Row("BROADCAST_TO", *sizes.BROADCAST_TO),
+    Row("CEIL CUMSUM EXP LOG_SOFTMAX ROUND", *sizes.same_shape),
+    Row("ADD_N", *sizes.equal_inputs),
+    Row("BATCH_MATMUL", *sizes.multiplied),
+    Row("BROADCAST_TO", *sizes.broadcast_to),
     Row("CONCATENATION", _few_inputs),
-    Row("DEPTH_TO_SPACE", *sizes.DEPTH_IN_BLOCKS),
-    Row("DYNAMIC_UPDATE_SLICE", *sizes.UPDATED),
-    Row("EMBEDDING_LOOKUP", *sizes.LOOKED_UP),
-    Row("EXPAND_DIMS", *sizes.EXPANDED),
-    Row("FILL", *sizes.FILLED),
+    Row("DEPTH_TO_SPACE", option_at_least("block_size", 1), block_divides_channels),
+    Row("DYNAMIC_UPDATE_SLICE", *sizes.updated),
+    Row("EMBEDDING_LOOKUP", *sizes.looked_up),
+    Row("EXPAND_DIMS", *sizes.expanded),
+    Row("FILL", *sizes.filled),
+    Row("CUMSUM", holds_values(1, AXIS)),
+    Row("IF", holds_values(1, inputs_at("condition", 0))),
+    Row("RESIZE_NEAREST_NEIGHBOR", holds_values(2, _SIZE)),
     Row("GATHER", _gather_axis),
     Row("GATHER_ND", _index_depth),
-    Row("MIRROR_PAD", *sizes.MIRRORED),
-    Row("PAD PADV2", *sizes.PADDED),
-    Row("RESHAPE", *sizes.RESHAPED),
-    Row("SELECT_V2", *sizes.BROADCAST),
-    Row("SPACE_TO_DEPTH", *sizes.SPACE_IN_BLOCKS),
-    Row("SQUEEZE", *sizes.SQUEEZED),
-    Row("STRIDED_SLICE", plain_slice, *SLICED),
+    Row("MIRROR_PAD", entry_per_axis(_PADDINGS)),
+    Row("PAD PADV2", *sizes.padded),
+    Row("RESHAPE", *sizes.reshaped),
+    Row("SELECT_V2", *sizes.broadcast),
+    Row("SPACE_TO_DEPTH", *sizes.space_in_blocks),
+    Row("SQUEEZE", *sizes.squeezed),
+    Row("STRIDED_SLICE", plain_slice, *sliced),
     Row("TRANSPOSE", _permutation),
 ]
 
 _OPTIONS = [
     Row("CONCATENATION L2_NORMALIZATION", activation_in("NONE")),
-    Row("RESIZE_BILINEAR", _one_sampling_mode),
-]
-
-_QUANTIZATION = [
-    Row("CONV_2D DEPTHWISE_CONV_2D", *for_type("int8 int16", quantized(INPUT, WEIGHTS), operand=INPUT)),
-    Row("TRANSPOSE_CONV", *for_type("int8 int16", quantized(TRANSPOSED_INPUT, WEIGHTS), operand=TRANSPOSED_INPUT)),
-    Row("CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED TRANSPOSE_CONV", *for_type("int8 int16", scales.scale_per_channel)),
-    Row("FULLY_CONNECTED", *for_type("int8 int16", scales.bias_scale)),
-    Row("FULLY_CONNECTED", *for_type("int4", per_tensor(WEIGHTS), operand=WEIGHTS)),
-    Row("QUANTIZE", quantized(OUTPUT), per_tensor(OUTPUT)),
-    Row("ADD", *for_type("int8 int16", quantized(OUTPUT))),
-    Row("ABS RSQRT", *for_type("int8", quantized(INPUT, OUTPUT))),
-    Row("ABS RSQRT", *for_type("int16", quantized(OUTPUT).when("with a quantized input", _has_quantized_input))),
-    Row("ADD DIV", *for_type("int32", scales.unquantized(INPUTS))),
-    Row("SUB", *for_type("int32", scales.unquantized(INPUTS, OUTPUT))),
-    Row("ABS LOGISTIC RELU RSQRT SOFTMAX TANH", *for_type("int16", zero_point_is(0, INPUT), operand=INPUT)),
-    Row("ABS RELU RSQRT", *for_type("int16", zero_point_is(0, OUTPUT))),
-    Row("BATCH_MATMUL CONCATENATION MUL SQUARED_DIFFERENCE", *for_type("int16", zero_point_is(0, INPUTS, OUTPUT))),
-    Row("ADD_N", *for_type("int8", same_quantization(INPUTS))),
-    Row("CONCATENATION", *for_type("int8", same_quantization(INPUTS, OUTPUT))),
-    Row("PAD PADV2", *for_type("int8", same_quantization(_PAD_VALUE, OUTPUT))),
-    Row("AVERAGE_POOL_2D MAX_POOL_2D", *for_type("int8 int16", scales.nearly_same_quantization, operand=INPUT)),
-    Row("LOGISTIC", *for_type("int8", zero_point_is(-128, OUTPUT))),
-    Row("LOGISTIC TANH", *for_type("int16", *fixed_output(32768, 0, tolerance=0.0007))),
-    Row("LOG_SOFTMAX", *for_type("int8", *fixed_output(16, 127))),
-    Row("SOFTMAX", *for_type("int8", *fixed_output(256, -128))),
-    Row("SOFTMAX", *for_type("int16", *fixed_output(32768, 0, tolerance=0.001), operand=INPUT)),
-    Row("SOFTMAX", *for_type("int8", *for_type("int16", *fixed_output(65536, -32768, tolerance=0.001)), operand=INPUT)),
-    Row(
-        "HARD_SWISH",
-        *for_type(
-            "int8",
-            scales_where(
-                "the input's scale must be below 128 times the output's", lambda i, o: i < 128 * o, INPUT, OUTPUT
-            ),
-        ),
-    ),
-    Row("EMBEDDING_LOOKUP", *for_type("float32", zero_point_is(0, inputs_at("table", 1)))),
-]
-
-_SEQUENCES = [
-    Row(
-        "UNIDIRECTIONAL_SEQUENCE_LSTM",
-        input_count(1, 24),
-        sequences.plain_lstm,
-        sequences.variable(sequences.LSTM_HIDDEN_STATE, sequences.LSTM_CELL_STATE),
-        same_type(INPUT, sequences.LSTM_HIDDEN_STATE),
-        same_type(sequences.LSTM_WEIGHTS),
-        same_type(sequences.LSTM_BIASES),
-        type_in("float32 int16", sequences.LSTM_CELL_STATE),
-        *sequences.LSTM_SIZES,
-    ),
-    Row(
-        "SVDF",
-        sequences.variable(sequences.SVDF_STATE),
-        type_combination(
-            (INPUT, WEIGHTS, sequences.SVDF_TIME_WEIGHTS, sequences.SVDF_BIAS, sequences.SVDF_STATE),
-            "float32 float32 float32 float32 float32",
-            "int8 int8 int8|int16 int32 int8|int16",
-        ),
-        *for_type("int8", sequences.svdf_bias_scale),
-        *sequences.SVDF_SIZES,
-    ),
-    Row("IF WHILE", sequences.matching_subgraphs),
+    Row("RESIZE_BILINEAR", one_resize_mode),
 ]
 
 REFUSALS = (
     Table(Consequence.REJECTED, _TYPES + _CONSTANTS + _RANKS + _OPTIONS, well_formed),
     Table(Consequence.REJECTED, _COMBINATIONS, well_typed),
-    Table(Consequence.REJECTED, _QUANTIZATION, well_typed),
+    Table(Consequence.REJECTED, quantization.REFUSALS, well_typed),
     Table(Consequence.REJECTED, _SIZES, well_shaped),
-    Table(Consequence.REJECTED, _SEQUENCES, well_typed),
-)
-
-# Assertions that every build has, from tensorflow/lite/kernels/internal/quantization_util.cc.
-ABORTS = Table(
-    Consequence.CRASH,
-    [
-        Row("ADD SUB", *for_type("int8", scales.sum_in_range(20, INPUTS))),
-        Row("ADD SUB", *for_type("int16", scales.sum_in_range(15, INPUTS))),
-        Row("ADD_N CUMSUM", *for_type("int8", scales.sum_in_range(20, INPUT))),
-        Row(
-            "SQUARED_DIFFERENCE",
-            *for_type("int8 int16", scales_where("scales must be above 0", lambda *s: min(s) > 0, INPUTS)),
-        ),
-        Row(
-            COMPARISONS,
-            *for_type(
-                "int8",
-                scales_where("scales must lie between 0 and 1", lambda *s: 0 < min(s) <= max(s) < 1, INPUTS),
-                operand=INPUT,
-            ),
-        ),
-        Row("LOG_SOFTMAX SOFTMAX", *for_type("int8", scales.softmax_slope, operand=INPUT)),
-    ],
-    well_typed,
+    Table(Consequence.REJECTED, sequences.REFUSALS, well_typed),
+    Table(Consequence.CRASH, quantization.ABORTS, well_typed),
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 TOOLCHAIN = "TFLite Micro"
+ETHOS_U = "CUSTOM:ethos-u"
 
 # Those whose method is their name in camel case: AddMaxPool2D registers MAX_POOL_2D.
 _REGULAR = """
@@ -33,5 +34,5 @@ METHODS = {
     "CUSTOM:CIRCULAR_BUFFER": "AddCircularBuffer",
     "CUSTOM:TFLM_DECODE": "AddDecode",
     "CUSTOM:TFLite_Detection_PostProcess": "AddDetectionPostprocess",
-    "CUSTOM:ethos-u": "AddEthosU",  # in builds with the NPU's driver
+    ETHOS_U: "AddEthosU",  # in builds with the NPU's driver
 }

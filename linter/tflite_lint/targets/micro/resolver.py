@@ -8,7 +8,7 @@ from tflite_lint.diagnostics import Diagnostic, Severity
 from tflite_lint.model import Operator
 from tflite_lint.model.graph import CUSTOM_PREFIX
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.micro.kernels import METHODS, TOOLCHAIN
+from tflite_lint.targets.micro.kernels import ETHOS_U, METHODS, TOOLCHAIN
 from tflite_lint.targets.micro.resolver_source import Registrations, call_for, read_registrations
 from tflite_lint.targets.stages import OperatorSet
 from tflite_lint.words import count, listing
@@ -21,6 +21,11 @@ def find_kernels(assessment: Assessment) -> None:
     source = assessment.settings.resolver
     added = read_registrations(source.text).operators if source else ()
     OperatorSet(Consequence.REJECTED, TOOLCHAIN, frozenset((*METHODS, *added)), takes_registered=True)(assessment)
+    compiled = [op for op in assessment.model.operators if op.name == ETHOS_U]
+    if compiled and compiled[0].bare_name not in assessment.settings.custom_operators:
+        message = "The model is already compiled for an Ethos-U NPU, so only what is left to the CPU is checked."
+        advice = f"build {TOOLCHAIN} with the NPU's driver, and call {call_for(ETHOS_U)} on the resolver"
+        _report(assessment, "already-compiled", Severity.INFO, message, advice, compiled)
 
 
 def check_resolver(assessment: Assessment) -> None:

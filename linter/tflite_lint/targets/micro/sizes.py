@@ -13,7 +13,6 @@ from tflite_lint.model import Operator, Tensor, UnknownValueError, format_shape
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.operands import REEXPORT
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
-from tflite_lint.words import listing
 
 Fit = Callable[[Operator], bool]
 _FIXED_SIZES = "all sizes must be known ahead, and an axis that is left open is taken as 1"
@@ -42,9 +41,9 @@ def _is_open(op: Operator) -> bool:
 
 def _describe(op: Operator) -> str:
     def shapes(tensors: Sequence[Tensor]) -> str:
-        return listing((format_shape(tensor.shape) for tensor in tensors), limit=3)
+        return ", ".join(format_shape(tensor.shape) for tensor in tensors[:3]) + ", ..." * (len(tensors) > 3)
 
-    return f"shapes {shapes(op.present_inputs)} in and {shapes(op.outputs)} out"
+    return f"input {shapes(op.present_inputs)} and output {shapes(op.outputs)}"
 
 
 def _without(shape: Sequence[int], axis: int) -> tuple[int, ...]:
@@ -58,17 +57,22 @@ def _broadcast(*shapes: Sequence[int]) -> tuple[int, ...] | None:
 
 
 @fitting("the output must have the input's shape")
-def SAME_SHAPE(op: Operator) -> bool:
+def same_shape(op: Operator) -> bool:
     return op.input().shape == op.output().shape
 
 
 @fitting("the output must have as many values as the input")
-def SAME_COUNT(op: Operator) -> bool:
+def same_count(op: Operator) -> bool:
     return op.input().elements == op.output().elements
 
 
+@fitting("the output must have as many bytes as the input")
+def same_bytes(op: Operator) -> bool:
+    return op.input().size_in_bytes == op.output().size_in_bytes
+
+
 @fitting("the output must have as many values as the input")
-def RESHAPED(op: Operator) -> bool:
+def reshaped(op: Operator) -> bool:
     shape = op.output().shape
     if shape == (0,) and len(op.inputs) == 1:
         shape = ()
@@ -78,17 +82,17 @@ def RESHAPED(op: Operator) -> bool:
 
 
 @fitting("every input must have the same shape")
-def EQUAL_INPUTS(op: Operator) -> bool:
+def equal_inputs(op: Operator) -> bool:
     return len({tensor.shape for tensor in op.present_inputs}) <= 1
 
 
 @fitting("inputs of one shape must give an output of that shape")
-def ELEMENTWISE(op: Operator) -> bool:
+def elementwise(op: Operator) -> bool:
     return op.input(0).shape != op.input(1).shape or op.input().elements == op.output().elements
 
 
 @fitting("the inputs must broadcast to the output's shape")
-def BROADCAST(op: Operator) -> bool:
+def broadcast(op: Operator) -> bool:
     shapes = [tensor.shape for tensor in op.present_inputs]
     return (
         len(set(shapes)) == 1 or all(t.elements == 1 for t in op.operands) or _broadcast(*shapes) == op.output().shape
@@ -96,24 +100,24 @@ def BROADCAST(op: Operator) -> bool:
 
 
 @fitting("the input must broadcast to the given shape, which the output must have")
-def BROADCAST_TO(op: Operator) -> bool:
+def broadcast_to(op: Operator) -> bool:
     return _broadcast(op.input().shape, op.output().shape) == op.output().shape == op.input(1).values
 
 
 @fitting("the output must have the given shape")
-def FILLED(op: Operator) -> bool:
+def filled(op: Operator) -> bool:
     return op.output().shape == op.input().values
 
 
 @fitting("the output must have the input's shape with one more axis")
-def EXPANDED(op: Operator) -> bool:
+def expanded(op: Operator) -> bool:
     shape, axis = op.input().shape, op.input(1).values[0]
     axis += len(shape) + 1 if axis < 0 else 0
     return axis <= len(shape) and op.output().shape == (*shape[:axis], 1, *shape[axis:])
 
 
 @fitting("only axes of size 1 can be removed, and the output must have the others")
-def SQUEEZED(op: Operator) -> bool:
+def squeezed(op: Operator) -> bool:
     shape = op.input().shape
     axes = [axis + len(shape) if axis < 0 else axis for axis in op.option("squeeze_dims", ())]
     if not all(0 <= axis < len(shape) and shape[axis] == 1 for axis in axes):
@@ -123,7 +127,7 @@ def SQUEEZED(op: Operator) -> bool:
 
 
 @fitting("the output must have the input's shape plus the paddings")
-def PADDED(op: Operator) -> bool:
+def padded(op: Operator) -> bool:
     if op.input(1).type != "int32":
         return True
     shape, paddings = op.input().shape, op.input(1).values
@@ -132,13 +136,8 @@ def PADDED(op: Operator) -> bool:
     return op.output().shape == tuple(size + sum(paddings[2 * i : 2 * i + 2]) for i, size in enumerate(shape))
 
 
-@fitting("there must be one pair of paddings for each axis")
-def MIRRORED(op: Operator) -> bool:
-    return op.input(1).rank == 2 and op.input(1).dim(0) == op.input().rank
-
-
 @fitting("the matrices must multiply, and their batch axes broadcast, to the output's shape")
-def MULTIPLIED(op: Operator) -> bool:
+def multiplied(op: Operator) -> bool:
     left, right = op.input(0), op.input(1)
     rows, depth = (left.dim(-1), left.dim(-2)) if op.option("adj_x", False) else (left.dim(-2), left.dim(-1))
     other, columns = (right.dim(-1), right.dim(-2)) if op.option("adj_y", False) else (right.dim(-2), right.dim(-1))
@@ -148,33 +147,27 @@ def MULTIPLIED(op: Operator) -> bool:
     return math.prod(batch) * rows * columns == op.output().elements
 
 
-@fitting("the channels must divide by the square of the block size")
-def DEPTH_IN_BLOCKS(op: Operator) -> bool:
-    block: int = op.option("block_size", 0)
-    return block > 0 and op.input().dim(3) % block**2 == 0
-
-
 @fitting("the height and width must divide by the block size")
-def SPACE_IN_BLOCKS(op: Operator) -> bool:
+def space_in_blocks(op: Operator) -> bool:
     block: int = op.option("block_size", 0)
     return block > 0 and op.input().dim(1) % block == op.input().dim(2) % block == 0
 
 
 @fitting("the output must have room for the rows that are looked up")
-def LOOKED_UP(op: Operator) -> bool:
+def looked_up(op: Operator) -> bool:
     table, output = op.input(1), op.output()
     shape = (op.input().dim(0), *table.shape[1:], *output.shape[table.rank :])
     return output.rank >= table.rank and math.prod(shape) <= output.elements
 
 
 @fitting("the update must fit into the input, with one start index for each axis")
-def UPDATED(op: Operator) -> bool:
+def updated(op: Operator) -> bool:
     whole, part = op.input(0).shape, op.input(1).shape
     return op.input(2).shape == (len(whole),) == (len(part),) and all(map(int.__le__, part, whole))
 
 
 @fitting("the output must have the input's batch size and as many channels as the weights give")
-def CONVOLVED(op: Operator) -> bool:
+def convolved(op: Operator) -> bool:
     source = op.input(2 if op.name == "TRANSPOSE_CONV" else 0)
     weights, bias, output = op.input(1), op.optional_input(3 if op.name == "TRANSPOSE_CONV" else 2), op.output()
     if op.name == "DEPTHWISE_CONV_2D":
@@ -186,8 +179,13 @@ def CONVOLVED(op: Operator) -> bool:
     return channels_fit and source.dim(0) == output.dim(0) and (bias is None or bias.elements == output.dim(3))
 
 
+@fitting("the input's channels must make at least one group, with at least one filter for each")
+def grouped(op: Operator) -> bool:
+    return 1 <= op.input().dim(3) // max(op.input(1).dim(3), 1) <= op.input(1).dim(0)
+
+
 @fitting("the output's last axis must have one entry for each row of the weights")
-def CONNECTED(op: Operator) -> bool:
+def connected(op: Operator) -> bool:
     if op.input(1).rank < 2 or op.output().rank < 1:
         return False
     units, rows = op.output().dim(-1), op.input(1).dim(-2)
@@ -195,17 +193,17 @@ def CONNECTED(op: Operator) -> bool:
 
 
 @fitting("the output must have the input's batch size and channels")
-def SAME_BATCH_AND_CHANNELS(op: Operator) -> bool:
+def same_batch_and_channels(op: Operator) -> bool:
     return op.output().rank == 4 and op.input().shape[::3] == op.output().shape[::3]
 
 
 @fitting("the output must have the input's shape without the axis")
-def AXIS_REMOVED(op: Operator) -> bool:
+def axis_removed(op: Operator) -> bool:
     return op.input().rank > 0 and op.output().shape == _without(op.input().shape, op.input(1).values[0])
 
 
 @fitting("the inputs must add up to the output along the axis, and match it on the others")
-def JOINED(op: Operator) -> bool:
+def joined(op: Operator) -> bool:
     output, axis = op.output(), op.option("axis", 0)
     if not -output.rank <= axis < output.rank or any(part.rank != output.rank for part in op.present_inputs):
         return False
@@ -215,12 +213,12 @@ def JOINED(op: Operator) -> bool:
 
 
 @fitting("the outputs must add up to the input along the axis")
-def DIVIDED(op: Operator) -> bool:
+def divided(op: Operator) -> bool:
     whole, axis = (op.input(1), op.input(0).values[0]) if op.name == "SPLIT" else (op.input(0), op.input(2).values[0])
     return op.output().rank == whole.rank and sum(part.dim(axis) for part in op.outputs) == whole.dim(axis)
 
 
 @fitting("the stacked tensor must have the shape of its parts, plus the axis")
-def STACKED(op: Operator) -> bool:
+def stacked(op: Operator) -> bool:
     part, whole = (op.input(), op.output()) if op.name == "PACK" else (op.output(), op.input())
     return math.prod(_without(whole.shape, op.option("axis", 0))) == part.elements

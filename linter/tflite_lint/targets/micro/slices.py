@@ -46,5 +46,5 @@ def plain_slice(op: Operator) -> str | None:
 
 
 @fitting("there must be a range for each axis, and the output must have the shape that they give")
-def SLICED(op: Operator) -> bool:
+def sliced(op: Operator) -> bool:
     return bool(_ignored_masks(op)) or _gives_stored_shape(op)

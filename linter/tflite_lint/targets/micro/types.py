@@ -11,6 +11,7 @@ from tflite_lint.rules.operands import INPUT, OUTPUT, Operand, inputs_at
 from tflite_lint.rules.quantization import QUANTIZE_FULLY
 from tflite_lint.rules.types import type_in
 from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.micro.operands import DETECTION, TRANSPOSED_INPUT, TWO_INPUTS
 from tflite_lint.targets.micro.scopes import is_invoked
 from tflite_lint.targets.stages import still_taken
 
@@ -43,15 +44,15 @@ _CHECKED_AT_INFERENCE = {
     "CAST": "float32 int8 int16 int32 uint32 bool",
     "LOGICAL_NOT": "bool",
     "SHAPE": "int32",
-    "CUSTOM:TFLite_Detection_PostProcess": "float32",
+    DETECTION: "float32",
 }
 # The operand that a kernel looks at, where that is not the first input.
 _DECIDED_BY = {
     "ADD DIV L2_NORMALIZATION MAXIMUM MINIMUM MIRROR_PAD PACK RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR": OUTPUT,
     "SHAPE SQUARED_DIFFERENCE STRIDED_SLICE SUB": OUTPUT,
     "EMBEDDING_LOOKUP FILL SELECT_V2 SPLIT": inputs_at("input", 1),
-    "TRANSPOSE_CONV": inputs_at("input", 2),
-    "CUSTOM:TFLite_Detection_PostProcess": inputs_at("input", 0, 1),
+    "TRANSPOSE_CONV": TRANSPOSED_INPUT,
+    DETECTION: TWO_INPUTS,
 }
 _WEIGHTED = {"BATCH_MATMUL", "CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "SVDF", "TRANSPOSE_CONV"}
 

@@ -15,8 +15,8 @@ from tflite_lint.rules.quantization import QUANTIZE_FULLY
 from tflite_lint.rules.shapes import rank_at_most
 from tflite_lint.targets.assessment import Assessment, Consequence, Violation
 from tflite_lint.targets.micro import sizes
-from tflite_lint.targets.micro.allocation import COMPARISONS
 from tflite_lint.targets.micro.kernels import TOOLCHAIN
+from tflite_lint.targets.micro.operands import COMPARISONS
 from tflite_lint.targets.micro.scopes import invoked
 from tflite_lint.targets.stages import Row, Table, still_taken
 
@@ -47,16 +47,16 @@ _ASSUMPTIONS = Table(
     Consequence.CRASH,
     [
         Row(_WITH_RUNTIME_SHAPES, rank_at_most(6, INPUTS, OUTPUT)),
-        Row(f"{_ELEMENTWISE} LOGISTIC QUANTIZE", *sizes.SAME_COUNT),
-        Row("L2_NORMALIZATION SOFTMAX", *sizes.SAME_SHAPE),
-        Row(_BROADCASTING, *sizes.BROADCAST),
-        Row("CONV_2D DEPTHWISE_CONV_2D TRANSPOSE_CONV", *sizes.CONVOLVED),
-        Row("FULLY_CONNECTED", *sizes.CONNECTED),
-        Row("AVERAGE_POOL_2D MAX_POOL_2D RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", *sizes.SAME_BATCH_AND_CHANNELS),
-        Row("ARG_MAX ARG_MIN", *sizes.AXIS_REMOVED),
-        Row("CONCATENATION", *sizes.JOINED),
-        Row("SPLIT SPLIT_V", *sizes.DIVIDED),
-        Row("PACK UNPACK", *sizes.STACKED),
+        Row(f"{_ELEMENTWISE} LOGISTIC QUANTIZE", *sizes.same_count),
+        Row("L2_NORMALIZATION SOFTMAX", *sizes.same_shape),
+        Row(_BROADCASTING, *sizes.broadcast),
+        Row("CONV_2D DEPTHWISE_CONV_2D TRANSPOSE_CONV", *sizes.convolved),
+        Row("FULLY_CONNECTED", *sizes.connected),
+        Row("AVERAGE_POOL_2D MAX_POOL_2D RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", *sizes.same_batch_and_channels),
+        Row("ARG_MAX ARG_MIN", *sizes.axis_removed),
+        Row("CONCATENATION", *sizes.joined),
+        Row("SPLIT SPLIT_V", *sizes.divided),
+        Row("PACK UNPACK", *sizes.stacked),
         Row("CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED", _dense_weights),
         Row("UNIDIRECTIONAL_SEQUENCE_LSTM", _float_weights),
     ],
