@@ -106,6 +106,13 @@ class Tensor:
         return self.data if isinstance(self.data, tuple) else tuple(self.array.ravel().tolist())
 
     @property
+    def ints(self) -> tuple[int, ...]:
+        """`values`, for a constant that is used as axes, sizes or indices."""
+        if "int" not in self.type:
+            raise MalformedError(f"a {self.type} constant holds no indices")
+        return self.values
+
+    @property
     def array(self) -> NDArray[Any]:
         """A constant's values, in its shape, without a copy."""
         import numpy as np  # slow to import, and scripts seldom get here
