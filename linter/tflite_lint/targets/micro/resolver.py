@@ -33,6 +33,11 @@ def check_resolver(assessment: Assessment) -> None:
     if source is None:
         return
     file, found = source.path.name, read_registrations(source.text)
+    if not found.operators and found.capacity is None and not found.has_unnamed_custom:
+        message = f"{file} registers no kernels: it has no MicroMutableOpResolver and no Add...() calls."
+        advice = f"point the `resolver` setting at the file that makes those calls; {_REGENERATE}"
+        _report(assessment, "unregistered-kernel", Severity.ERROR, message, advice)
+        return
     needed: dict[str, list[Operator]] = {}
     for op in assessment.model.operators:
         is_own = op.is_custom and op.bare_name in assessment.settings.custom_operators

@@ -12,9 +12,13 @@ from tflite_lint.model.graph import CUSTOM_PREFIX
 from tflite_lint.targets.micro.kernels import METHODS
 
 _OPERATORS = {method: name for name, method in METHODS.items()}
-_LITERAL_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|(//[^\n]*|/\*.*?(?:\*/|\Z))""", re.DOTALL)
+_STRING = r'"((?:\\.|[^"\\\n])*)"'
+# Comments and literals. The first group is a custom operator's name, which is kept.
+_NOT_CODE = re.compile(
+    rf"(AddCustom\s*\(\s*{_STRING})|{_STRING}|'(?:\\.|[^'\\\n])'|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL
+)
 _DECLARATION = re.compile(r"\bMicroMutableOpResolver\s*<([^<>;]*)>")
-_CALL = re.compile(r'(?:\.|->|^)[ \t]*(Add[A-Z]\w*)\s*\(\s*(?:"((?:\\.|[^"\\\n])*)")?', re.MULTILINE)
+_CALL = re.compile(rf"\b(Add[A-Z]\w*)\s*\(\s*(?:{_STRING})?")
 _CHOICE = re.compile(r"^[ \t]*#[ \t]*(?:if|el)|\belse\b|\bcase\b", re.MULTILINE)
 
 
@@ -28,7 +32,7 @@ class Registrations:
 
 @lru_cache(maxsize=4)
 def read_registrations(text: str) -> Registrations:
-    code = _LITERAL_OR_COMMENT.sub(lambda match: " " if match[1] else match[0], text)
+    code = _NOT_CODE.sub(lambda match: match[1] or " ", text)
     declarations = list(_DECLARATION.finditer(code))
     calls = [call for call in _CALL.finditer(code) if call[1] in _OPERATORS or call[1] == "AddCustom"]
     names = (_OPERATORS.get(call[1]) or (call[2] and CUSTOM_PREFIX + call[2]) for call in calls)
