@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -16,18 +17,21 @@ DEFAULT_TARGET = "litert"
 @dataclass(frozen=True)
 class Family:
     description: str
-    releases: tuple[str, ...]  # newest first
-    package: str  # has `build(name, release) -> Target`
+    releases: Mapping[str, str]  # newest first, each with the package that has its `build(name, release) -> Target`
     role: Literal["compiler", "runtime"] | None = None  # its place in a chain, if it can have one
 
 
+_VELA = {"5.2": "ethos_u", **dict.fromkeys(("4.5", "3.12", "3.5"), "ethos_u.legacy")}
 FAMILIES = {
-    "litert": Family("LiteRT interpreter, built-in kernels", ("2.4",), "litert", "runtime"),
-    "ethos-u55": Family("Arm Ethos-U55 NPU, compiled by Vela", ("5.2",), "ethos_u", "compiler"),
-    "ethos-u65": Family("Arm Ethos-U65 NPU, compiled by Vela", ("5.2",), "ethos_u", "compiler"),
-    "ethos-u85": Family("Arm Ethos-U85 NPU, compiled by Vela", ("5.2",), "ethos_u", "compiler"),
-    "xnnpack": Family("LiteRT with its default XNNPACK delegate", ("2.4",), "xnnpack"),
-    "tflite-micro": Family("TFLite Micro, reference kernels", ("2026.10",), "micro", "runtime"),
+    "litert": Family("LiteRT interpreter, built-in kernels", {"2.4": "litert"}, "runtime"),
+    "ethos-u55": Family("Arm Ethos-U55 NPU, compiled by Vela", _VELA, "compiler"),
+    "ethos-u65": Family("Arm Ethos-U65 NPU, compiled by Vela", _VELA, "compiler"),
+    "ethos-u85": Family("Arm Ethos-U85 NPU, compiled by Vela", {"5.2": "ethos_u"}, "compiler"),
+    "xnnpack": Family("LiteRT with its default XNNPACK delegate", {"2.4": "xnnpack"}),
+    "tflite-micro": Family("TFLite Micro, reference kernels", {"2026.10": "micro"}, "runtime"),
+    "armnn": Family("Arm NN, TfLite parser and CpuRef backend", {"23.08": "armnn", "23.02": "armnn"}),
+    "onert": Family("ONE runtime, cpu backend", {"1.30": "onert", "2020": "onert"}),
+    "tosa": Family("TFLite-to-TOSA converter, level 8K", {"1.0": "tosa"}),
 }
 
 
@@ -60,7 +64,7 @@ def _canonical_part(written: str) -> str:
     if release and release not in releases:
         known = listing((f"`{name}@{known}`" for known in releases), "or")
         raise UnknownTargetError(f"unknown release `{printable(release)}` of {name}; use {known}")
-    return f"{name}@{release or releases[0]}"
+    return f"{name}@{release or next(iter(releases))}"
 
 
 @cache
@@ -71,5 +75,5 @@ def load_target(written: str) -> Target:
 
         return chain(*map(load_target, label.split("+")))
     name, _, release = label.partition("@")
-    target: Target = import_module(f"{__name__}.{FAMILIES[name].package}").build(name, release)
+    target: Target = import_module(f"{__name__}.{FAMILIES[name].releases[release]}").build(name, release)
     return target
