@@ -32,6 +32,7 @@ class Toolchain:
 VELA = Toolchain("vela-5.2", ("ethos-u-vela==5.2.0",))
 LITERT = Toolchain("litert-2.4", ("ai-edge-litert==2.4.1",))
 MICRO = Toolchain("micro-2026.10", ("tflite-micro==0.dev20261023182759",))
+VELA_AND_MICRO = Toolchain("vela-and-micro", VELA.requirements + MICRO.requirements)
 CONVERTER = Toolchain("converter", ("tensorflow==2.21.0", "keras==3.16.0", "tf-keras==2.21.0", "tflite==2.18.0"))
 
 # For each measured target, its toolchain and its module in `recorders`.
@@ -42,6 +43,7 @@ RECORDERS = {
     "ethos-u85@5.2": (VELA, "vela"),
     "xnnpack@2.4": (LITERT, "litert"),
     "tflite-micro@2026.10": (MICRO, "micro"),
+    "ethos-u55@5.2+tflite-micro@2026.10": (VELA_AND_MICRO, "chain"),
 }
 _NEEDS_CONVERTER = {"converted"}  # the other generators write their models with the builder
 

@@ -76,7 +76,7 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("targets", help="list the targets and their releases")
 
     resolver = commands.add_parser("resolver", help="print the TFLite Micro operator resolver that models need")
-    resolver.add_argument("paths", nargs="+", metavar="MODEL")
+    resolver.add_argument("paths", nargs="+", metavar="MODEL", help="model files, scripts or folders")
     resolver.add_argument("--target", action="append", metavar="NAME[@RELEASE]", help="such as ethos-u55+tflite-micro")
     _add_settings_flags(resolver)
 

@@ -16,4 +16,5 @@ def run(_: Namespace) -> int:
     for name, releases, description in rows:
         print(f"{name:{name_width}}  {releases:{release_width}}  {description}")
     print("\nWrite a target as NAME (its newest release) or NAME@RELEASE.")
+    print("Join a compiler and the runtime for what it leaves with +, as in ethos-u55+tflite-micro.")
     return CLEAN

@@ -61,7 +61,8 @@ def share_of_macs(operators: Iterable[Operator], model: Model) -> float | None:
 
 def _refusal(assessment: Assessment) -> str:
     objectors = (violation.toolchain for violation in assessment.violations if violation.consequence.is_fatal)
-    return f"{next(objectors, assessment.target.toolchain)} does not take the model"
+    otherwise = assessment.target.toolchain if assessment.refused_flaws else "the application's build"
+    return f"{next(objectors, otherwise)} does not take the model"
 
 
 def _placement(accelerator: Accelerator, taken: int, total: int, share: float | None, partitions: int | None) -> str:
