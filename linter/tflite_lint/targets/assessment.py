@@ -63,6 +63,7 @@ class Assessment:
         self.refused_flaws: set[Flaw] = set()
         self.reports: list[Diagnostic] = []
         self.remarks: list[str] = []  # further figures for the summary
+        self.arena_bytes: int | None = None  # a lower bound, from targets that plan their memory
         self.bugs: list[str] = []  # checks of ours that raised
         self._broken: dict[Operator, list[Violation]] = {}
         self._blamed: set[Operator] = set()
