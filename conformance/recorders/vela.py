@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from importlib.metadata import version
 from pathlib import Path
 
-from ethosu.vela import vela
+from ethosu.vela import architecture_features, vela
 from ethosu.vela.errors import VelaError
 
 from conformance.recorders.graphs import Operator, Position, Subgraph, only, read_subgraphs
@@ -151,10 +151,20 @@ def find_culprit(path: Path, log: str) -> Position | None:
     )
 
 
+def share_block_table(accelerator: str) -> None:
+    """Old releases spend most of each run on one table that depends only on the accelerator."""
+    features = architecture_features.ArchitectureFeatures
+    if hasattr(features, "generate_block_config_map"):
+        kind = architecture_features.Accelerator(accelerator)
+        table = architecture_features.create_default_arch(kind).block_config_map
+        features.generate_block_config_map = lambda self, _: setattr(self, "block_config_map", table)
+
+
 def main() -> None:
     parser = argument_parser(__doc__, ACCELERATORS)
     args = parser.parse_args()
     release, accelerator = version("ethos-u-vela"), ACCELERATORS[args.target]
+    share_block_table(accelerator)
 
     def judge(path: Path) -> Verdict:
         return isolated(lambda scratch: compile_model(path, accelerator, scratch), args.timeout)
