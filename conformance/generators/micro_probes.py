@@ -6,11 +6,12 @@ python -m conformance.generators.micro_probes FOLDER --seed N --count N
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 
 import numpy as np
+import tflite
 
 from conformance.builder import QUANTIZED_BY_DEFAULT, Graph, TensorSpec
 from conformance.generators.micro_recipes import RANKS, RECIPES
@@ -20,6 +21,14 @@ _NATIVE_TYPE = {
     **dict.fromkeys(("LOGICAL_AND", "LOGICAL_NOT", "LOGICAL_OR", "REDUCE_ALL"), "bool"),
     "BROADCAST_ARGS": "int32",
     "DEQUANTIZE": "int8",
+}
+_OPTION_VALUES: dict[str, Sequence[object]] = {
+    "fused_activation_function": ("RELU", "RELU6", "RELU_N1_TO_1", "TANH", "SIGN_BIT"),
+    **dict.fromkeys(("stride_h", "dilation_h_factor", "filter_height", "block_size", "depth_multiplier"), (0, 3, 9)),
+    **dict.fromkeys(("axis", "batch_dims"), (-2, -1, 1, 2)),
+    **dict.fromkeys(("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask"), (1, 2)),
+    **dict.fromkeys(("adj_x", "adj_y", "align_corners", "keep_dims", "time_major", "exclusive"), (True,)),
+    **dict.fromkeys(("alpha", "beta"), (-1.0, 0.0, 50.0)),
 }
 
 
@@ -76,6 +85,25 @@ def _feed(_: Random, graph: Graph, tensor: TensorSpec) -> None:
         graph.inputs.append(tensor)
 
 
+def _leave_out(_: Random, graph: Graph, tensor: TensorSpec) -> None:
+    op = graph.operators[0]
+    op.inputs = [None if operand is tensor else operand for operand in op.inputs]
+
+
+def _set_value(random: Random, _: Graph, tensor: TensorSpec) -> None:
+    if tensor.data:
+        values = np.frombuffer(tensor.data, tensor.type).copy()
+        values[random.randrange(len(values))] = random.choice([-2, -1, 0, 1, 2, 7])
+        tensor.data = values.tobytes()
+
+
+def _set_option(random: Random, graph: Graph, _: TensorSpec) -> None:
+    op = graph.operators[0]
+    names = [name for name in _OPTION_VALUES if hasattr(tflite, f"{op.table}Add{name.title().replace('_', '')}")]
+    for name in random.sample(names, min(len(names), 1)):
+        op.options[name] = random.choice(_OPTION_VALUES[name])
+
+
 CHANGES: dict[str, Callable[[Random, Graph, TensorSpec], None]] = {
     "type": _retype,
     "scale": _rescale,
@@ -83,6 +111,9 @@ CHANGES: dict[str, Callable[[Random, Graph, TensorSpec], None]] = {
     "per_axis": _per_axis,
     "shape": _reshape,
     "fed": _feed,
+    "absence": _leave_out,
+    "value": _set_value,
+    "option": _set_option,
 }
 
 

@@ -1,8 +1,12 @@
 import pytest
 
 from conformance.builder import Graph
+from conformance.scoring import score
+from conformance.sets import read_verdicts, unpack
 from linting import lint
+from tflite_lint.cli import main
 from tflite_lint.targets import UnknownTargetError, canonical_label
+from tflite_lint.targets.micro.resolver_source import write_resolver
 
 CHAIN = "ethos-u55@5.2+tflite-micro@2026.10"
 
@@ -50,3 +54,20 @@ def test_what_the_npu_takes_needs_no_kernel():
 def test_any_runtime_can_follow():
     assert lint(ending_in("GELU"), "ethos-u65+litert").targets[0].outcome.value == "accepted"
     assert lint(ending_in("CUSTOM:Mine"), "ethos-u65+litert").targets[0].rejected == ((0, 1),)
+
+
+def test_agrees_with_micro_on_what_vela_really_leaves():
+    result = score(unpack("converted"), "converted", CHAIN)
+    assert result.cases > 800
+    assert [(miss.case, miss.kind) for miss in result.misses] == []
+
+
+def test_needs_the_kernels_of_the_compiled_file(capsys):
+    """The message of a recorded verdict lists the operators in Vela's output."""
+    folder = unpack("converted")
+    mixed = [v for v in read_verdicts(folder, CHAIN) if v["outcome"] == "ok" and v["fallback"]]
+    assert len(mixed) > 300
+    for verdict in mixed[::6]:
+        main(["resolver", "--isolated", "--target", CHAIN, str(folder / verdict["model"])])
+        compiled = [name.replace("ethos-u", "CUSTOM:ethos-u") for name in verdict["message"].split()]
+        assert capsys.readouterr().out == write_resolver(compiled), verdict["model"]

@@ -28,6 +28,12 @@ def with_options(name, kind="int8", **options):
     return graph
 
 
+def without_bias(name):
+    graph = probe(name, "int8")
+    graph.operators[0].inputs[2] = None
+    return graph
+
+
 def alone(name, shape=(1, 4), kind="int8"):
     graph = Graph()
     graph.unary(name, graph.input(shape, kind))
@@ -67,6 +73,13 @@ def sliced(shape, **masks):
 def lstm_with_projection():
     graph = probe("UNIDIRECTIONAL_SEQUENCE_LSTM", "float32")
     graph.operators[0].inputs[16] = graph.weights([3, 3], "float32")
+    return graph
+
+
+def hybrid_lstm():
+    graph = probe("UNIDIRECTIONAL_SEQUENCE_LSTM", "float32")
+    for weights in graph.operators[0].inputs[1:9]:
+        weights.type, weights.data = "int8", weights.data[::4]
     return graph
 
 
@@ -140,10 +153,13 @@ BROKEN = {
     "rescaling pool": (changed("MAX_POOL_2D", "int8", -1, scales=[0.2]), "quantization-mismatch", REFUSES),
     "rescaling maximum": (changed("REDUCE_MAX", "int8", -1, scales=[0.2]), "quantization-mismatch", FAILS),
     "softmax output": (changed("SOFTMAX", "int8", -1, zero_points=[0]), "unsupported-quantization", REFUSES),
+    "index past the end": (changed("GATHER", "int8", 1, data=bytes([9, 0, 0, 0]) * 2), "unsupported-option", FAILS),
+    "blank bias": (without_bias("DEPTHWISE_CONV_2D"), "malformed-operator", CRASHES),
     "coarse comparison": (changed("LESS", "int8", 0, scales=[1.0]), "unsupported-quantization", CRASHES),
     "flat softmax": (softmax(1000, 0.001), "tensor-too-large", CRASHES),
 }
 SOUND = {
+    "no bias": without_bias("CONV_2D"),
     "ten parts": concatenation(10),
     "adjacent axes": reverse(-1, 1),
     "backward slice": sliced([3, 2]),
@@ -161,6 +177,7 @@ SOUND = {
     "subgraph that never runs": alone("RELU").to_bytes(alone("SQRT")),
 }
 TOLERATED = {
+    "hybrid LSTM": (hybrid_lstm(), "hybrid-model"),
     "rank 7": (probe("ADD", "int8", 7), "unsupported-rank"),
     "parts that do not add up": (changed("CONCATENATION", "int8", -1, shape=[1, 2, 2, 9]), "shape-mismatch"),
 }

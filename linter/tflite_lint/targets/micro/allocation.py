@@ -6,6 +6,7 @@ from tflite_lint.model import Operator
 from tflite_lint.rules.agreement import block_divides_channels, entry_per_axis, holds_values
 from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import constraint
+from tflite_lint.rules.indexing import fixed_values
 from tflite_lint.rules.operands import (
     INPUT,
     INPUTS,
@@ -36,6 +37,7 @@ from tflite_lint.targets.micro.scopes import well_formed, well_shaped, well_type
 from tflite_lint.targets.micro.slices import plain_slice, sliced
 from tflite_lint.targets.micro.types import int32_only
 from tflite_lint.targets.stages import Row, Table, still_taken
+from tflite_lint.words import count
 
 _UNARY = """
     ABS CAST CEIL COS DEPTH_TO_SPACE DEQUANTIZE ELU EXP HARD_SWISH L2_NORMALIZATION L2_POOL_2D LEAKY_RELU LOG
@@ -47,9 +49,9 @@ _BINARY = """
 """
 REDUCTIONS = "MEAN SUM REDUCE_MAX REDUCE_MIN REDUCE_ALL"
 _KEEPING_THE_TYPE = """
-    ABS BATCH_TO_SPACE_ND BROADCAST_TO CEIL CONV_2D COS CUMSUM DEPTH_TO_SPACE ELU EXP FULLY_CONNECTED L2_NORMALIZATION
-    L2_POOL_2D LEAKY_RELU LOG LOG_SOFTMAX LOGICAL_NOT LOGISTIC PAD PADV2 RESHAPE REVERSE_V2 ROUND RSQRT SIN
-    SPACE_TO_BATCH_ND SPACE_TO_DEPTH SQRT SQUARE SVDF TANH TRANSPOSE UNIDIRECTIONAL_SEQUENCE_LSTM
+    ABS BATCH_TO_SPACE_ND BROADCAST_TO CEIL CONV_2D COS CUMSUM DEPTH_TO_SPACE DEPTHWISE_CONV_2D ELU EXP FULLY_CONNECTED
+    L2_NORMALIZATION L2_POOL_2D LEAKY_RELU LOG LOG_SOFTMAX LOGICAL_NOT LOGISTIC PAD PADV2 RESHAPE REVERSE_V2
+    ROUND RSQRT SIN SPACE_TO_BATCH_ND SPACE_TO_DEPTH SQRT SQUARE SVDF TANH TRANSPOSE UNIDIRECTIONAL_SEQUENCE_LSTM
 """
 
 _INDICES = inputs_at("indices", 1)
@@ -69,8 +71,8 @@ def _permutation(op: Operator) -> str | None:
     order, rank = op.input(1), op.input().rank
     if not order.is_constant:
         return None
-    fits = order.shape == (rank,) and all(0 <= axis < rank for axis in order.values)
-    return None if fits else f"permutation {list(order.values)}"
+    fits = order.shape == (rank,) and all(0 <= axis < rank for axis in order.ints)
+    return None if fits else f"permutation {list(order.ints)}"
 
 
 @constraint("unsupported-axis", "the axis must be one of the input's, and not among the batch axes", REEXPORT)
@@ -87,6 +89,16 @@ def _index_depth(op: Operator) -> str | None:
     return None if depth <= min(op.input().rank, 5) else f"indices of depth {depth}"
 
 
+@constraint("malformed-operator", "there must be 24 inputs, counting those that are left out", REEXPORT)
+def _all_lstm_inputs(op: Operator) -> str | None:
+    return None if len(op.inputs) == 24 else count(len(op.inputs), "input")
+
+
+@constraint("malformed-operator", "a bias must be there, or not be listed", "give the operator a bias of zeros")
+def _no_blank_bias(op: Operator) -> str | None:
+    return "its bias left out as -1" if len(op.inputs) == 3 and op.inputs[2] is None else None
+
+
 OPERANDS = Table(
     Consequence.REJECTED,
     [
@@ -101,13 +113,18 @@ OPERANDS = Table(
         Row(f"ADD ADD_N DIV FILL FULLY_CONNECTED MIRROR_PAD PRELU SPLIT SUB {COMPARISONS}", input_count(2, None)),
         Row("AVERAGE_POOL_2D CONCATENATION IF LOGISTIC MAX_POOL_2D RELU RELU6", input_count(1, None)),
         Row("SPLIT_V", input_count(3, 3)),
-        Row("SVDF", input_count(3, 5), output_count(1)),
+        Row("SVDF", input_count(5, 5), output_count(1)),
+        Row("UNIDIRECTIONAL_SEQUENCE_LSTM", _all_lstm_inputs, input_count(1, None), output_count(1)),
+        Row("FLOOR NEG PACK UNPACK READ_VARIABLE", input_count(1, None)),
+        Row("ARG_MAX ARG_MIN LOGICAL_AND LOGICAL_OR MAXIMUM MINIMUM", input_count(2, None)),
         Row("ASSIGN_VARIABLE", input_count(2, 2), output_count(0)),
         Row("CALL_ONCE", input_count(0, 0), output_count(0)),
         Row(DETECTION, input_count(3, 3), output_count(4)),
     ],
     still_taken,
 )
+
+_INT32_PADDINGS = int32_only(_PADDINGS).when("unless all are 0", lambda op: set(fixed_values(op.input(1))) != {0})
 
 _TYPES = [
     Row(_KEEPING_THE_TYPE, same_type(INPUT, OUTPUT)),
@@ -118,7 +135,12 @@ _TYPES = [
     Row(f"CUMSUM EXPAND_DIMS REVERSE_V2 {REDUCTIONS}", int32_only(AXIS)),
     Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", int32_only(_SIZE)),
     Row("STRIDED_SLICE", int32_only(_BOUNDS)),
-    Row("PAD PADV2", int32_only(_PADDINGS), same_type(INPUT, PAD_VALUE)),
+    Row(
+        "PAD PADV2",
+        _INT32_PADDINGS,
+        same_type(INPUT, PAD_VALUE),
+    ),
+    Row("TRANSPOSE", type_in("int32 int64", inputs_at("permutation", 1))),
     Row("BROADCAST_TO", type_in("int32 int64", _SHAPE)),
     Row("DYNAMIC_UPDATE_SLICE", type_in("int32 int64", inputs_at("start indices", 2))),
     Row("FILL", type_in("int8 int16 int32 int64", inputs_at("shape", 0)), same_type(inputs_at("value", 1), OUTPUT)),
@@ -126,7 +148,7 @@ _TYPES = [
     Row("IF SELECT_V2", type_in("bool", inputs_at("condition", 0))),
     Row("DEQUANTIZE", type_in("float32", OUTPUT)),
     Row("QUANTIZE", type_in("int8 uint8 int16 int32", OUTPUT)),
-    Row("PRELU", *for_types("int16", type_in("int8", inputs_at("slope", 1)))),
+    Row("PRELU", *for_types("int16", type_in("int8", inputs_at("slope", 1)), of=OUTPUT)),
 ]
 
 _COMBINATIONS = [
@@ -212,5 +234,5 @@ REFUSALS = (
     Table(Consequence.REJECTED, quantization.REFUSALS, well_typed),
     Table(Consequence.REJECTED, _SIZES, well_shaped),
     Table(Consequence.REJECTED, sequences.REFUSALS, well_typed),
-    Table(Consequence.CRASH, quantization.ABORTS, well_typed),
+    Table(Consequence.CRASH, [*quantization.ABORTS, Row("DEPTHWISE_CONV_2D", _no_blank_bias)], well_typed),
 )

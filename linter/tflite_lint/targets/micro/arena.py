@@ -27,18 +27,21 @@ class Peak:
 
 
 def remark_on_arena(assessment: Assessment) -> None:
+    """The summary gives a lower bound on the tensor arena."""
     model = assessment.model
     if assessment.is_rejected:
         return
     if planned := _planned_size(model):
+        assessment.arena_bytes = planned
         assessment.remarks.append(f"arena at least {count(planned, 'byte')}, as planned in the file")
-    elif (peak := find_peak(model)) and peak.size:
+    elif (peak := _find_peak(model)) and peak.size:
+        assessment.arena_bytes = peak.size
         op, shapes = peak.operator, ("x".join(map(str, tensor.shape)) or "1" for tensor in peak.tensors)
         place = f"operator {op.index} {op.bare_name}" + (f" in subgraph {op.graph.index}" if op.graph.index else "")
         assessment.remarks.append(f"arena at least {count(peak.size, 'byte')} ({listing(shapes, limit=2)} at {place})")
 
 
-def find_peak(model: Model) -> Peak | None:
+def _find_peak(model: Model) -> Peak | None:
     peaks = (_peak_in(graph) for graph in model.subgraphs if graph.operators and is_invoked(graph.operators[0]))
     return max(peaks, key=lambda peak: peak.size, default=None)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tflite_lint.rules.conditions import for_types
-from tflite_lint.rules.indexing import adjacent_axes, axis_operand_exists
+from tflite_lint.rules.indexing import adjacent_axes, axis_operand_exists, indices_within, values_are
 from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, OUTPUT, inputs_at
 from tflite_lint.rules.quantization import same_quantization
 from tflite_lint.rules.shapes import rank_at_most
@@ -35,9 +35,12 @@ FAILURES = Table(
         Row("REDUCE_ALL REDUCE_MAX REDUCE_MIN SUM", same_type(INPUT, OUTPUT)),
         Row("REDUCE_MAX REDUCE_MIN", *for_types("int8", same_quantization(INPUT, OUTPUT))),
         Row("REVERSE_V2", axis_operand_exists(), adjacent_axes),
+        Row("GATHER", indices_within(1, 0, lambda op: op.option("axis", 0))),
+        Row("EMBEDDING_LOOKUP", indices_within(0, 1, lambda _: 0)),
+        Row("DIV", *for_types("int32", values_are("other than 0", bool, inputs_at("divisor", 1)))),
         Row("CUMSUM", axis_operand_exists()),
-        Row("SPLIT", axis_operand_exists(0, data=1)),
-        Row("SPLIT_V", axis_operand_exists(2)),
+        Row("SPLIT", int32_only(inputs_at("axis", 0)), axis_operand_exists(0, data=1)),
+        Row("SPLIT_V", int32_only(inputs_at("axis", 2)), axis_operand_exists(2)),
         Row("SLICE", type_in("int32 int64", inputs_at("start", 1))),
         Row("SQUEEZE", *sizes.same_bytes),
         *sequences.FAILURES,

@@ -16,6 +16,7 @@ from tflite_lint.targets.stages import Row
 from tflite_lint.words import listing
 
 _RULE = "unsupported-quantization"
+_RELUS = ("RELU", "RELU6", "RELU_N1_TO_1")
 
 
 def _fixed_output(steps: int, zero_point: int, tolerance: float = 0.0) -> tuple[Constraint, Constraint]:
@@ -93,7 +94,16 @@ _BIAS_SCALE = bias_scale_is_product().when(
 )
 _BOTH_OR_NEITHER = quantized(OUTPUT).when("with a quantized input", lambda op: op.input().is_quantized)
 
+_CLAMPED_IN_SCALE = quantized(OUTPUT).when(
+    "with a fused ReLU",
+    lambda op: not op.output().is_quantized and op.option("fused_activation_function", "NONE") in _RELUS,
+)
+
 REFUSALS = [
+    Row(
+        "CONV_2D DEPTHWISE_CONV_2D DIV FULLY_CONNECTED MUL TRANSPOSE_CONV",
+        *for_types("int8 int16", _CLAMPED_IN_SCALE, of=OUTPUT),
+    ),
     Row("CONV_2D", *for_types("int8 int16", quantized(INPUT, WEIGHTS), scales_per_channel_on(0))),
     Row("DEPTHWISE_CONV_2D", *for_types("int8 int16", quantized(INPUT, WEIGHTS), scales_per_channel_on(3))),
     Row(

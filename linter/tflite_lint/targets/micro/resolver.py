@@ -16,11 +16,19 @@ from tflite_lint.words import count, listing
 _REGENERATE = "`tflite-lint resolver MODEL...` prints the whole set-up"
 
 
-def find_kernels(assessment: Assessment) -> None:
-    """A custom operator that the resolver adds has a kernel, just as one named in the settings."""
-    source = assessment.settings.resolver
-    added = read_registrations(source.text).operators if source else ()
-    OperatorSet(Consequence.REJECTED, TOOLCHAIN, frozenset((*METHODS, *added)), takes_registered=True)(assessment)
+class Kernels:
+    """A custom operator has a kernel if the `custom-operators` setting names it, or the resolver file adds it."""
+
+    names = frozenset(METHODS)
+
+    def __call__(self, assessment: Assessment) -> None:
+        source = assessment.settings.resolver
+        added = read_registrations(source.text).operators if source else ()
+        OperatorSet(Consequence.REJECTED, TOOLCHAIN, self.names.union(added), takes_registered=True)(assessment)
+
+
+def note_compiled(assessment: Assessment) -> None:
+    """A model compiled by Vela is accepted, with a note that it needs a build with the NPU's driver."""
     compiled = [op for op in assessment.model.operators if op.name == ETHOS_U]
     if compiled and compiled[0].bare_name not in assessment.settings.custom_operators:
         message = "The model is already compiled for an Ethos-U NPU, so only what is left to the CPU is checked."
@@ -29,6 +37,7 @@ def find_kernels(assessment: Assessment) -> None:
 
 
 def check_resolver(assessment: Assessment) -> None:
+    """With the `resolver` setting, that file must add every kernel that the model needs, and have room for them."""
     source = assessment.settings.resolver
     if source is None:
         return

@@ -101,17 +101,17 @@ def broadcast(op: Operator) -> bool:
 
 @fitting("the input must broadcast to the given shape, which the output must have")
 def broadcast_to(op: Operator) -> bool:
-    return _broadcast(op.input().shape, op.output().shape) == op.output().shape == op.input(1).values
+    return _broadcast(op.input().shape, op.output().shape) == op.output().shape == op.input(1).ints
 
 
 @fitting("the output must have the given shape")
 def filled(op: Operator) -> bool:
-    return op.output().shape == op.input().values
+    return op.output().shape == op.input().ints
 
 
 @fitting("the output must have the input's shape with one more axis")
 def expanded(op: Operator) -> bool:
-    shape, axis = op.input().shape, op.input(1).values[0]
+    shape, axis = op.input().shape, op.input(1).ints[0]
     axis += len(shape) + 1 if axis < 0 else 0
     return axis <= len(shape) and op.output().shape == (*shape[:axis], 1, *shape[axis:])
 
@@ -130,7 +130,7 @@ def squeezed(op: Operator) -> bool:
 def padded(op: Operator) -> bool:
     if op.input(1).type != "int32":
         return True
-    shape, paddings = op.input().shape, op.input(1).values
+    shape, paddings = op.input().shape, op.input(1).ints
     if len(paddings) != 2 * len(shape):
         return False
     return op.output().shape == tuple(size + sum(paddings[2 * i : 2 * i + 2]) for i, size in enumerate(shape))
@@ -199,7 +199,7 @@ def same_batch_and_channels(op: Operator) -> bool:
 
 @fitting("the output must have the input's shape without the axis")
 def axis_removed(op: Operator) -> bool:
-    return op.input().rank > 0 and op.output().shape == _without(op.input().shape, op.input(1).values[0])
+    return op.input().rank > 0 and op.output().shape == _without(op.input().shape, op.input(1).ints[0])
 
 
 @fitting("the inputs must add up to the output along the axis, and match it on the others")
@@ -214,7 +214,7 @@ def joined(op: Operator) -> bool:
 
 @fitting("the outputs must add up to the input along the axis")
 def divided(op: Operator) -> bool:
-    whole, axis = (op.input(1), op.input(0).values[0]) if op.name == "SPLIT" else (op.input(0), op.input(2).values[0])
+    whole, axis = (op.input(1), op.input(0).ints[0]) if op.name == "SPLIT" else (op.input(0), op.input(2).ints[0])
     return op.output().rank == whole.rank and sum(part.dim(axis) for part in op.outputs) == whole.dim(axis)
 
 

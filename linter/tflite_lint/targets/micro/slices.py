@@ -17,7 +17,7 @@ def _gives_stored_shape(op: Operator) -> bool:
     if any(op.input(index).type != "int32" for index in (1, 2, 3)):
         raise UnknownValueError("the kernel would misread the bounds")
     shape = []
-    ranges = list(zip(*(op.input(index).values for index in (1, 2, 3)), strict=False))
+    ranges = list(zip(*(op.input(index).ints for index in (1, 2, 3)), strict=False))
     for axis, size in enumerate(op.input().shape):
         if axis >= len(ranges):
             return False  # the kernel reads on past the end of the lists

@@ -44,6 +44,7 @@ def _empty_intermediates(op: Operator) -> str | None:
 
 
 def check_tensors(assessment: Assessment) -> None:
+    """No tensor may hold strings, variants, 8-bit floats, int2 or uint4, and no output may have an empty axis."""
     for op in assessment.model.operators:
         if still_taken(assessment, op):
             for demand in (_storable, _sized_outputs, _empty_intermediates):

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from functools import cache
-
 from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import INPUT, OUTPUT, Operand, inputs_at
@@ -12,8 +9,9 @@ from tflite_lint.rules.quantization import QUANTIZE_FULLY
 from tflite_lint.rules.types import type_in
 from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.micro.operands import DETECTION, TRANSPOSED_INPUT, TWO_INPUTS
-from tflite_lint.targets.micro.scopes import is_invoked
-from tflite_lint.targets.stages import still_taken
+from tflite_lint.targets.micro.scopes import invoked, is_invoked
+from tflite_lint.targets.stages import Row, Scope, Table, still_taken
+from tflite_lint.targets.target import Stage
 
 _CHECKED_AT_ALLOCATION = {
     "CEIL EXP L2_POOL_2D ROUND": "float32",
@@ -54,7 +52,7 @@ _DECIDED_BY = {
     "TRANSPOSE_CONV": TRANSPOSED_INPUT,
     DETECTION: TWO_INPUTS,
 }
-_WEIGHTED = {"BATCH_MATMUL", "CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "SVDF", "TRANSPOSE_CONV"}
+_WEIGHTED = "BATCH_MATMUL CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED SVDF TRANSPOSE_CONV"
 
 _KERNELS = {
     name: (types, consequence)
@@ -81,7 +79,7 @@ _USE_INT32 = "compute in int32: pass dtype=tf.int32 or output_type=tf.int32 wher
     f"Optimize.DEFAULT alone quantizes only the weights; {QUANTIZE_FULLY}",
 )
 def _not_hybrid(op: Operator) -> str | None:
-    is_hybrid = op.name in _WEIGHTED and _deciding(op).tensors(op)[0].is_float and op.input(1).bits <= 8
+    is_hybrid = any(t.is_float for t in _deciding(op.name).tensors(op)) and op.input(1).bits <= 8
     return f"{op.input(1).type} weights and float activations" if is_hybrid else None
 
 
@@ -91,7 +89,7 @@ def _not_hybrid(op: Operator) -> str | None:
     f"drop tf.float16 from target_spec.supported_types; to keep the model small, {QUANTIZE_FULLY}",
 )
 def _no_float16_weights(op: Operator) -> str | None:
-    return "float16 weights" if op.name == "DEQUANTIZE" and op.input().type == "float16" else None
+    return "float16 weights" if op.input().type == "float16" else None
 
 
 @constraint(
@@ -100,47 +98,62 @@ def _no_float16_weights(op: Operator) -> str | None:
     f"quantize the float model again (it may keep uint8 inputs and outputs): {QUANTIZE_FULLY}",
 )
 def _no_uint8(op: Operator) -> str | None:
-    is_legacy = any(tensor.type == "uint8" and tensor.is_quantized for tensor in _deciding(op).tensors(op))
+    is_legacy = any(tensor.type == "uint8" and tensor.is_quantized for tensor in _deciding(op.name).tensors(op))
     return "uint8 activations" if is_legacy and op.name != "CAST" and "uint8" not in _KERNELS[op.name][0] else None
 
 
-def check_types(assessment: Assessment) -> None:
-    """Where the way of quantizing is at fault, that is said once, in place of each kernel's list of types."""
-    legacy: list[tuple[Operator, str]] = []
+def refuse_uint8(assessment: Assessment) -> None:
+    """A model that computes in uint8 is one finding, in place of each kernel's list of types."""
+    legacy = []
     for op in assessment.model.operators:
-        if op.name not in _KERNELS or not still_taken(assessment, op) or op.has_newer_type:
-            continue
-        types, consequence = _KERNELS[op.name]
-        assessment.check(op, _not_hybrid, Consequence.REJECTED)
-        assessment.check(op, _no_float16_weights, Consequence.REJECTED)
-        if not still_taken(assessment, op) or (consequence is Consequence.FAILS_TO_RUN and not is_invoked(op)):
-            continue
-        with assessment.judging(op):
-            if found := _no_uint8.probe(op):
-                legacy.append((op, found))
-            else:
-                operand = _deciding(op)
-                assessment.check(op, _computes_in(types, operand, operand.tensors(op)[0].type), consequence)
+        if op.name in _KERNELS and still_taken(assessment, op):
+            with assessment.judging(op):
+                found = _no_uint8.probe(op)
+                if found and (is_invoked(op) or _KERNELS[op.name][1] is Consequence.REJECTED):
+                    legacy.append((op, found))
     is_refused = any(_KERNELS[op.name][1] is Consequence.REJECTED for op, _ in legacy)
     for op, found in legacy:
         assessment.record(op, _no_uint8, found, Consequence.REJECTED if is_refused else Consequence.FAILS_TO_RUN)
 
 
-def _deciding(op: Operator) -> Operand:
-    return _OPERANDS.get(op.name, INPUT)
+class _TypeTable(Table):
+    """Fits the advice to the type at hand, which tells how the model was converted."""
+
+    def __init__(self, consequence: Consequence, scope: Scope) -> None:
+        kernels = ((name, types) for name, (types, when) in _KERNELS.items() if when is consequence)
+        super().__init__(consequence, (Row(name, type_in(types, _deciding(name))) for name, types in kernels), scope)
+
+    def __call__(self, assessment: Assessment) -> None:
+        for op in assessment.model.operators:
+            if op.name in self.constraints and self.scope(assessment, op) and not op.has_newer_type:
+                (demand,) = self.constraints[op.name]
+                with assessment.judging(op):
+                    if found := demand.probe(op):
+                        assessment.record(op, demand.helping(_advice(op) or demand.help), found, self.consequence)
 
 
-@cache
-def _computes_in(types: str, operand: Operand, found: str) -> Constraint:
-    """The advice depends on how the type at hand came about."""
-    general, allowed = type_in(types, operand), types.split()
+def _advice(op: Operator) -> str | None:
+    found, allowed = _deciding(op.name).tensors(op)[0].type, _KERNELS[op.name][0].split()
     if found == "int16" and "int8" in allowed:
-        return replace(general, help=_USE_INT8)
+        return _USE_INT8
     if found in ("int8", "int16") and "float32" in allowed:
-        return replace(general, help=_KEEP_IN_FLOAT)
-    return replace(general, help=_USE_INT32) if found == "int64" and "int32" in allowed else general
+        return _KEEP_IN_FLOAT
+    return _USE_INT32 if found == "int64" and "int32" in allowed else None
+
+
+def _deciding(name: str) -> Operand:
+    return _OPERANDS.get(name, INPUT)
 
 
 def int32_only(operand: Operand) -> Constraint:
     """For axes, indices and paddings."""
     return type_in("int32", operand).helping(_USE_INT32)
+
+
+# Where the way of quantizing is at fault, that is said first, and the kernel's list of types is not.
+STAGES: tuple[Stage, ...] = (
+    Table(Consequence.REJECTED, [Row(_WEIGHTED, _not_hybrid), Row("DEQUANTIZE", _no_float16_weights)], still_taken),
+    refuse_uint8,
+    _TypeTable(Consequence.REJECTED, still_taken),
+    _TypeTable(Consequence.FAILS_TO_RUN, invoked(still_taken)),
+)

@@ -10,9 +10,9 @@ from dataclasses import replace
 from tflite_lint.diagnostics import Diagnostic, Severity
 from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import constraint
-from tflite_lint.rules.operands import INPUTS, OUTPUT
+from tflite_lint.rules.operands import INPUT, INPUTS, OUTPUT, WEIGHTS
 from tflite_lint.rules.quantization import QUANTIZE_FULLY
-from tflite_lint.rules.shapes import rank_at_most
+from tflite_lint.rules.shapes import rank_at_most, rank_is
 from tflite_lint.targets.assessment import Assessment, Consequence, Violation
 from tflite_lint.targets.micro import sizes
 from tflite_lint.targets.micro.kernels import TOOLCHAIN
@@ -48,6 +48,8 @@ _ASSUMPTIONS = Table(
     [
         Row(_WITH_RUNTIME_SHAPES, rank_at_most(6, INPUTS, OUTPUT)),
         Row(f"{_ELEMENTWISE} LOGISTIC QUANTIZE", *sizes.same_count),
+        Row("AVERAGE_POOL_2D MAX_POOL_2D", rank_is(4, INPUT)),
+        Row("CONV_2D DEPTHWISE_CONV_2D", rank_is(4, INPUT, WEIGHTS, OUTPUT)),
         Row("L2_NORMALIZATION SOFTMAX", *sizes.same_shape),
         Row(_BROADCASTING, *sizes.broadcast),
         Row("CONV_2D DEPTHWISE_CONV_2D TRANSPOSE_CONV", *sizes.convolved),
@@ -65,6 +67,8 @@ _ASSUMPTIONS = Table(
 
 
 def note_assumptions(assessment: Assessment) -> None:
+    """More than 6 axes, sizes that do not fit together, sparse weights and a hybrid LSTM are notes: a release build
+    runs them unchecked."""
     if assessment.is_rejected:
         return
     trial = Assessment(assessment.model, replace(assessment.target, stages=(_ASSUMPTIONS,)), (), assessment.settings)
