@@ -37,7 +37,8 @@ def other_type(draw: Draw, op: OperatorSpec) -> None:
         return
     tensor.type = draw.pick(*TYPES, *["float32", "int8", "uint8", "int16"] * 3)
     tensor.scales, tensor.zero_points = ([SCALE], [0]) if tensor.type in ZERO_POINTS else ([], [])
-    _reshape(tensor, tensor.shape)
+    if tensor.data is not None:
+        tensor.data = ones(tensor.shape, tensor.type)
 
 
 def scale(draw: Draw, op: OperatorSpec) -> None:

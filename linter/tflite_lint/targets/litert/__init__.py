@@ -25,6 +25,7 @@ _TABLES = (
     (REJECTED, operators.OPERAND_COUNTS, remaining),
     (REJECTED, control_flow.CALLS, scopes.well_formed),
     (REJECTED, types.IN_PREPARE, scopes.typed),
+    (REJECTED, types.WITH_BLOCKWISE_WEIGHTS, scopes.blockwise),
     (REJECTED, recurrent.TYPES, scopes.typed),
     (FAILS_TO_RUN, types.IN_EVAL, scopes.well_typed),
     (FAILS_TO_RUN, recurrent.IN_EVAL, scopes.well_typed),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tflite_lint.model import Operator, is_known
 from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint
-from tflite_lint.rules.operands import INPUTS, OUTPUT, inputs_at
+from tflite_lint.rules.operands import INPUT, INPUTS, inputs_at
 from tflite_lint.rules.quantization import per_tensor, quantized
 from tflite_lint.rules.scales import over_output_scale, scale_ratio_between, single_scale
 from tflite_lint.rules.shapes import rank_at_most
@@ -43,11 +43,11 @@ def _broadcasts_many_axes(op: Operator) -> bool:
 
 
 # A multiplier must lie between 0 and 1, and a tensor without a single scale makes it 0.
-_SCALED = quantized(INPUTS, OUTPUT), per_tensor(INPUTS, OUTPUT)
+_SCALED = quantized(INPUTS), per_tensor(INPUTS)
 MISSING_SCALES = [
     Row("ADD SUB", *(demand.when("for 8-bit and quantized 16-bit integers", _is_rescaled) for demand in _SCALED)),
     Row("SQUARED_DIFFERENCE", *for_types("int8", *_SCALED)),
-    Row(COMPARISONS, *for_types("int8 uint8", quantized(INPUTS), per_tensor(INPUTS))),
+    Row(COMPARISONS, *for_types("int8 uint8", *_SCALED)),
 ]
 ASSERTIONS = [
     Row(
@@ -62,9 +62,10 @@ ASSERTIONS = [
         ),
     ),
     Row(
-        f"{COMPARISONS} BITWISE_XOR FLOOR_DIV FLOOR_MOD LOGICAL_AND LOGICAL_OR MAXIMUM MINIMUM POW RIGHT_SHIFT",
+        f"{COMPARISONS} BITWISE_XOR DIV FLOOR_DIV FLOOR_MOD LOGICAL_AND LOGICAL_OR POW RIGHT_SHIFT",
         rank_at_most(_MOST_BROADCAST_AXES, INPUTS).when("where shapes differ", _broadcasts_many_axes),
     ),
-    # This kernel takes the type for granted, and writes past the end of anything narrower.
+    # These kernels take the type for granted, and write past the end of anything narrower.
+    Row("FAKE_QUANT", type_in("float32", INPUT)),
     Row("SVDF", *for_types("int8", type_in("int16", inputs_at("state", 4)))),
 ]

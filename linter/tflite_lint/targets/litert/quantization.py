@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator, is_known
+from tflite_lint.model import Operator
 from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, OUTPUT, OUTPUTS, WEIGHTS, Operand
@@ -18,6 +18,7 @@ from tflite_lint.rules.scales import (
 )
 from tflite_lint.targets.litert import operands as the
 from tflite_lint.targets.litert.operators import BLOCK_MOVES, REDUCTIONS
+from tflite_lint.targets.litert.scopes import has_known_sizes
 from tflite_lint.targets.litert.types import QUANTIZED
 from tflite_lint.targets.stages import Row
 
@@ -34,16 +35,16 @@ def _from_and_to(kind: str, *constraints: Constraint) -> list[Constraint]:
     return [c.when(f"for {kind}", lambda op: op.input().type == op.output().type == kind) for c in constraints]
 
 
-def _single_bias(bias: Operand) -> Operand:
-    """Kernels do not look at the zero points of a bias with per-axis scales."""
+def single_scaled(operand: Operand) -> Operand:
+    """Kernels do not look at the zero points of a tensor with per-axis scales."""
     return Operand(
-        "bias", lambda op: [t for t in bias.tensors(op) if t.quantization and not t.quantization.is_per_axis]
+        operand.name, lambda op: [t for t in operand.tensors(op) if t.quantization and not t.quantization.is_per_axis]
     )
 
 
 def _convolution(data: Operand, bias: Operand, channel_axis: int) -> list[Constraint]:
     return [
-        *for_types(QUANTIZED, quantized(data, WEIGHTS), zero_point_is(0, _single_bias(bias)), of=data),
+        *for_types(QUANTIZED, quantized(data, WEIGHTS), zero_point_is(0, single_scaled(bias)), of=data),
         *for_types("int8 int16", scales_per_channel_on(channel_axis), of=data),
         *for_types("uint8", per_tensor(WEIGHTS), bias_scale_is_product(data, bias), of=data),
         *_symmetric_int16(data, OUTPUT, of=data),
@@ -103,9 +104,18 @@ def _is_requantized(op: Operator) -> bool:
     return op.input().type == "int8" or (op.input().type == "int16" and op.input().is_quantized)
 
 
+def _clamps_integers(op: Operator) -> bool:
+    result = op.output()
+    is_integer = result.type in ("int8", "uint8") or (result.type == "int16" and op.input(1).is_quantized)
+    return is_integer and not result.is_quantized and op.option("fused_activation_function", "NONE").startswith("RELU")
+
+
+def _is_hybrid(op: Operator) -> bool:
+    return op.output().type == "float32" and op.input(1).type == "int8"
+
+
 def _is_grouped(op: Operator) -> bool:
-    channels = op.input().dim(-1), op.input(1).dim(-1)
-    return all(map(is_known, channels)) and channels[0] != channels[1]
+    return has_known_sizes(op) and op.input().shape[-1:] != op.input(1).shape[-1:]
 
 
 IN_PREPARE = [
@@ -126,6 +136,12 @@ IN_PREPARE = [
         *_symmetric_int16(INPUT, OUTPUT),
     ),
     Row("ADD SUB BATCH_MATMUL CONCATENATION", *_symmetric_int16(INPUTS, OUTPUT)),
+    Row(
+        "ADD SUB MUL DIV CONV_2D DEPTHWISE_CONV_2D TRANSPOSE_CONV FULLY_CONNECTED",
+        quantized(OUTPUT).when("to clamp integers", _clamps_integers),
+    ),
+    Row("BATCH_MATMUL TRANSPOSE_CONV", quantized(WEIGHTS).when("for int8 weights under a float input", _is_hybrid)),
+    Row("BATCH_MATMUL", *for_types("float32", zero_point_is(0, the.SECOND_INPUT))),
     Row("DEQUANTIZE", *_symmetric_int16(INPUT)),
     Row("QUANTIZE", quantized(OUTPUT), *_from_and_to("int16", zero_point_is(0, INPUT, OUTPUT))),
     Row(

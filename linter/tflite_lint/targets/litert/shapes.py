@@ -56,6 +56,14 @@ def _update_fits_input(op: Operator) -> str | None:
     return None if fits else f"update {format_shape(update)} for input {format_shape(shape)}"
 
 
+@constraint("malformed-operator", "the new shape must be an int32 vector, or be stated in the options", REEXPORT)
+def _new_shape_is_given(op: Operator) -> str | None:
+    shape = op.optional_input(1)
+    if (shape and shape.type == "int32" and shape.rank == 1) or op.option("new_shape", ()) or op.input().elements == 1:
+        return None
+    return f"{shape.type} shape of rank {shape.rank}" if shape else "no new shape"
+
+
 def _joins_constant_scalars(op: Operator) -> bool:
     return all(tensor.rank == 0 and tensor.is_constant for tensor in op.present_inputs)
 
@@ -91,7 +99,7 @@ RANKS = [
     Row("STRIDED_SLICE", rank_is(1, the.BEGIN, the.END, the.STRIDES), values_are("non-zero", bool, the.STRIDES)),
     Row("TRANSPOSE", rank_is(1, the.PERMUTATION)),
     Row("REVERSE_V2", rank_is(1, the.AXIS)),
-    Row("BROADCAST_TO", rank_is(1, the.SHAPE)),
+    Row("BROADCAST_TO SPARSE_TO_DENSE", rank_is(1, the.SHAPE)),
     Row("BATCH_TO_SPACE_ND", values_at_least(0, the.BORDERS)),
     Row("TILE", values_at_least(0, the.MULTIPLES)),
     Row(
@@ -155,9 +163,9 @@ SIZES = [
     Row("UNPACK", not_empty(INPUT), agreement.output_per_entry),
     Row("SPLIT", indexing.even_split),
     Row("SPLIT_V", indexing.split_sizes_fill_axis),
-    Row("RESHAPE", indexing.reshape_keeps_elements),
+    Row("RESHAPE", _new_shape_is_given, indexing.reshape_keeps_elements),
     Row("SQUEEZE", indexing.squeezed_axes_are_one),
-    Row("SLICE", same_shape(the.BEGIN, the.SLICE_SIZE), indexing.slice_within_input),
+    Row("SLICE", entry_per_axis(the.BEGIN, the.SLICE_SIZE), indexing.slice_within_input),
     Row("STRIDED_SLICE", same_shape(the.BEGIN, the.END)),
     Row("PAD PADV2 MIRROR_PAD", entry_per_axis(the.PADDINGS), size_is(2, (the.PADDINGS, 1))),
     Row("PAD PADV2", holds_values(1, the.PAD_VALUE)),

@@ -10,6 +10,7 @@ from tflite_lint.targets.litert import operands as the
 from tflite_lint.targets.litert.operators import (
     ACTIVATIONS,
     BLOCK_MOVES,
+    BLOCKWISE,
     BROADCASTING,
     DETECTION,
     ELEMENTWISE,
@@ -171,6 +172,11 @@ IN_PREPARE = [
     Row("CUSTOM:AudioSpectrogram CUSTOM:Mfcc", type_in("float32", INPUT, OUTPUT)),
 ]
 
+WITH_BLOCKWISE_WEIGHTS = [
+    Row(BLOCKWISE, type_in(f"int2 int4 uint4 {QUANTIZED}", WEIGHTS)),
+    Row("FULLY_CONNECTED", type_in("float32 float16 int8", INPUT)),
+]
+
 _WHOLE = f"bool {QUANTIZED} {INDEX} uint16 uint32 uint64"
 _CAST = f"{NUMBERS} {HALVES} float64 uint16 uint32 bool complex64 {FLOAT8} int4 uint4 int2"
 
@@ -213,6 +219,7 @@ IN_EVAL = [
     Row("STABLEHLO_AND", type_in(_WHOLE, INPUT)),
     Row("STABLEHLO_SHIFT_LEFT", type_in("int8 int16 int32", INPUT)),
     Row("CAST", type_in(_CAST, INPUT, OUTPUT)),
+    Row("SQUEEZE", KEEPS_TYPE),
     Row("ZEROS_LIKE", type_in(f"float32 {INDEX}", INPUT)),
     Row("TOPK_V2 UNIQUE", type_in(NUMBERS, INPUT)),
     Row("TOPK_V2", type_in("int32 int16", the.INDEX_OUTPUT)),

@@ -5,14 +5,14 @@ from __future__ import annotations
 from tflite_lint.model import Operator
 from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.litert import has_kernel, kernel_stages
-from tflite_lint.targets.litert.loader import LOADING
-from tflite_lint.targets.litert.scopes import unless_found
+from tflite_lint.targets.litert.loader import LOADING, drop_idle_subgraphs
+from tflite_lint.targets.litert.scopes import both, ranked, sized, unless_found
 from tflite_lint.targets.stages import OperatorSet, Table, still_taken
 from tflite_lint.targets.target import Accelerator, Stage, Target
-from tflite_lint.targets.xnnpack import claims, graph
+from tflite_lint.targets.xnnpack import claims, graph, setup
 from tflite_lint.targets.xnnpack.operators import NAMES
 
-FALLBACK = Consequence.FALLBACK
+FALLBACK, REJECTED = Consequence.FALLBACK, Consequence.REJECTED
 XNNPACK = Accelerator("XNNPACK", "XNNPACK", "the built-in kernels", negligible_share=0.01)
 
 _well_formed = unless_found("malformed-operator", "unsupported-version")
@@ -34,8 +34,14 @@ def build(name: str, release: str) -> Target:
         Table(FALLBACK, claims.QUANTIZATION, _well_typed),
         Table(FALLBACK, claims.SCALE_RATIOS, still_taken),
         Table(FALLBACK, claims.OPTIONS_AND_SHAPES, _well_formed),
+        Table(FALLBACK, claims.SIZES, both(still_taken, sized)),
         graph.follow_variables,
         graph.follow_readers,
+        Table(REJECTED, setup.TYPES, still_taken),
+        Table(REJECTED, setup.QUANTIZATION, still_taken),
+        Table(REJECTED, setup.RANKS, both(graph.is_claimed, ranked)),
+        Table(REJECTED, setup.SIZES, both(still_taken, sized)),
+        drop_idle_subgraphs,
         *kernel_stages(_is_left),
     )
     return Target(f"{name}@{release}", "LiteRT", stages, XNNPACK)

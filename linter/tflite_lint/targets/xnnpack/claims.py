@@ -5,9 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 
 from tflite_lint.model import Operator
+from tflite_lint.rules.agreement import (
+    bias_per_channel,
+    block_divides_image,
+    entry_per_axis,
+    holds_values,
+    same_size,
+    size_is,
+    transposed_shape_fits,
+)
 from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint
-from tflite_lint.rules.indexing import values_are
+from tflite_lint.rules.indexing import values_are, values_at_least
 from tflite_lint.rules.operands import (
     BIAS,
     INPUT,
@@ -15,7 +24,6 @@ from tflite_lint.rules.operands import (
     OUTPUT,
     OUTPUTS,
     WEIGHTS,
-    Operand,
     constant,
     input_count,
     inputs_at,
@@ -23,43 +31,38 @@ from tflite_lint.rules.operands import (
 )
 from tflite_lint.rules.option_values import option_among, option_at_least, positive_dilations, positive_strides
 from tflite_lint.rules.options import activation_in
-from tflite_lint.rules.quantization import per_tensor, quantized, same_quantization, zero_point_is
-from tflite_lint.rules.scales import over_output_scale, scale_ratio_between
+from tflite_lint.rules.quantization import quantized, same_quantization, zero_point_is
+from tflite_lint.rules.scales import over_output_scale, scale_ratio_between, zero_points_fit_type
 from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is
 from tflite_lint.rules.types import same_type, type_combination, type_in
 from tflite_lint.targets.litert import operands as the
+from tflite_lint.targets.litert.quantization import single_scaled
 from tflite_lint.targets.stages import Row
 from tflite_lint.targets.xnnpack import limits, weights
 from tflite_lint.targets.xnnpack.operators import (
     ANY_BIAS,
     ATTENTION,
     BINARY,
+    BYTES,
     COMPUTING,
     CONVOLUTIONS,
     DATA,
+    FLOAT,
     FLOAT_BINARY,
     FLOAT_UNARY,
     MEDIAPIPE_CONVOLUTION,
     MEDIAPIPE_POOLS,
+    MOST_AXES,
     POOLS,
     REDUCTIONS,
     UNARY,
     VARIABLE_ACCESS,
     WEIGHTED,
+    integer,
 )
 from tflite_lint.targets.xnnpack.weights import static
 
-MOST_AXES = 6
-FLOAT, BYTES = "float32 float16", "int8 uint8"
 _SLOPES = inputs_at("slopes", 1)
-
-
-def _integer(operand: Operand) -> Operand:
-    return Operand(operand.name, lambda op: [t for t in operand.tensors(op) if not t.is_float])
-
-
-def _unless_float32(operand: Operand) -> Operand:
-    return Operand(operand.name, lambda op: [t for t in operand.tensors(op) if t.type != "float32"])
 
 
 def _ratio_of_input(index: int) -> Constraint:
@@ -84,6 +87,8 @@ OPERAND_COUNTS = [
     Row("RESHAPE", input_count(1, 2)),
     Row("SPLIT", input_count(2, 2)),
     Row(MEDIAPIPE_CONVOLUTION, input_count(3, 3)),
+    Row("CUSTOM:MaxPoolingWithArgmax2D", input_count(1, 1), output_count(2)),
+    Row("CUSTOM:MaxUnpooling2D", input_count(2, 2)),
 ]
 
 DATA_TYPES = [
@@ -162,26 +167,35 @@ TYPES = [
 QUANTIZATION = [
     Row(
         f"{COMPUTING} {VARIABLE_ACCESS}",
-        quantized(_integer(DATA), _integer(OUTPUTS)),
-        per_tensor(_integer(DATA), _integer(OUTPUTS)),
+        quantized(integer(DATA), integer(OUTPUTS)),
+        weights.one_scale(integer(DATA), integer(OUTPUTS)),
     ),
     Row(
-        WEIGHTED, quantized(_integer(WEIGHTS), _integer(ANY_BIAS)), *for_types("uint8", per_tensor(WEIGHTS), of=WEIGHTS)
+        WEIGHTED,
+        quantized(integer(WEIGHTS), integer(ANY_BIAS)),
+        *for_types("uint8", weights.one_scale(WEIGHTS), of=WEIGHTS),
     ),
     Row("CONV_2D TRANSPOSE_CONV FULLY_CONNECTED", weights.scales_along(0)),
     Row("DEPTHWISE_CONV_2D", weights.scales_along(3)),
+    Row(
+        f"{CONVOLUTIONS} BATCH_MATMUL",
+        weights.usable_scales(integer(WEIGHTS)),
+        weights.symmetric_channels,
+        zero_points_fit_type(integer(WEIGHTS)),
+    ),
+    Row(WEIGHTED, weights.usable_scales(integer(ANY_BIAS)), zero_point_is(0, single_scaled(ANY_BIAS))),
     Row("CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED", weights.bias_fits_float_weights),
     Row(
         "BATCH_MATMUL",
-        quantized(_integer(the.SECOND_INPUT)),
+        quantized(integer(the.SECOND_INPUT)),
         *for_types("float32", weights.scales_along(-1)),
-        *for_types(BYTES, per_tensor(the.SECOND_INPUT)),
+        *for_types(BYTES, weights.one_scale(the.SECOND_INPUT)),
         *for_types(
             "int8",
             zero_point_is(0, the.SECOND_INPUT).helping("keep this product in float, or make one factor a constant"),
         ),
     ),
-    Row("FULLY_CONNECTED", *for_types("int8", zero_point_is(0, WEIGHTS))),
+    Row("FULLY_CONNECTED", *for_types("int8", zero_point_is(0, single_scaled(WEIGHTS)))),
     Row("RESHAPE", *for_types(BYTES, same_quantization(INPUT, OUTPUT), of=OUTPUT)),
     Row("CONCATENATION", *for_types("uint8", same_quantization(INPUTS, OUTPUT), of=OUTPUT)),
 ]
@@ -205,6 +219,7 @@ SCALE_RATIOS = [
 OPTIONS_AND_SHAPES = [
     Row(f"{UNARY} {BINARY} PAD RESHAPE TRANSPOSE", rank_at_most(MOST_AXES, DATA), limits.no_empty_axis(DATA)),
     Row("PAD RESHAPE", rank_at_most(MOST_AXES, OUTPUT)),
+    Row("SLICE STRIDED_SLICE", rank_at_most(MOST_AXES, INPUT)),
     Row("PAD TRANSPOSE", rank_between(1, None, INPUT)),
     Row(f"{CONVOLUTIONS} RESIZE_BILINEAR", rank_is(4, DATA, OUTPUT), limits.no_empty_axis(DATA, OUTPUT)),
     Row(CONVOLUTIONS, rank_is(4, WEIGHTS), rank_is(1, ANY_BIAS), static(WEIGHTS, ANY_BIAS)),
@@ -216,7 +231,7 @@ OPTIONS_AND_SHAPES = [
     Row(
         "FULLY_CONNECTED",
         rank_is(2, WEIGHTS),
-        static(_unless_float32(WEIGHTS), _unless_float32(BIAS)),
+        static(WEIGHTS, BIAS),
         weights.dense_weights,
         weights.rows_fill_bytes,
         option_among("weights_format", "DEFAULT"),
@@ -230,7 +245,7 @@ OPTIONS_AND_SHAPES = [
     Row("CONCATENATION", limits.parts_between_2_and(5, "inputs")),
     Row("SPLIT", constant(inputs_at("axis", 0)), limits.parts_between_2_and(4, "outputs")),
     Row("DEPTH_TO_SPACE SPACE_TO_DEPTH", option_at_least("block_size", 2)),
-    Row("PAD", constant(the.PADDINGS)),
+    Row("PAD", constant(the.PADDINGS), rank_is(2, the.PADDINGS)),
     Row("RESHAPE", constant(the.SHAPE), limits.stated_flat_length),
     Row("RESIZE_BILINEAR", constant(the.SIZE)),
     Row("TRANSPOSE", constant(the.PERMUTATION)),
@@ -245,4 +260,20 @@ OPTIONS_AND_SHAPES = [
     Row("STABLEHLO_COMPOSITE", limits.attention_composite),
     Row(MEDIAPIPE_CONVOLUTION, rank_is(4, INPUT, WEIGHTS, OUTPUT), static(WEIGHTS, BIAS), limits.mediapipe_stride_fits),
     Row(MEDIAPIPE_POOLS, rank_is(4, INPUTS, OUTPUTS), limits.mediapipe_pool_tiles),
+]
+
+# The built-in kernels in turn refuse what this table leaves to them.
+SIZES = [
+    Row("FULLY_CONNECTED", bias_per_channel(0)),
+    Row(
+        "TRANSPOSE_CONV",
+        holds_values(4, the.OUTPUT_SHAPE),
+        same_size((DATA, 3), (WEIGHTS, 3)),
+        transposed_shape_fits.when("with SAME padding", lambda op: op.option("padding") == "SAME"),
+    ),
+    Row("PAD", entry_per_axis(the.PADDINGS), size_is(2, (the.PADDINGS, 1)), values_at_least(0, the.PADDINGS)),
+    Row("RESIZE_BILINEAR", rank_is(1, the.SIZE), holds_values(2, the.SIZE), values_at_least(1, the.SIZE)),
+    Row("SLICE", rank_is(1, the.BEGIN), entry_per_axis(the.BEGIN, the.SLICE_SIZE), values_at_least(-1, the.SLICE_SIZE)),
+    Row("STRIDED_SLICE", rank_is(1, the.BEGIN, the.END, the.STRIDES), entry_per_axis(the.END, the.STRIDES)),
+    Row("SPACE_TO_DEPTH", block_divides_image),
 ]

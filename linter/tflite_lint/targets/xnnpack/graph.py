@@ -22,7 +22,7 @@ _SAME_VALUE = Constraint(
 
 
 def fold_unpacking(assessment: Assessment) -> None:
-    """Keeps the tables from judging these operators by their types."""
+    """A DEQUANTIZE of float16 or int8 weights, or a DENSIFY, runs once at set-up. Its result counts as a constant."""
     for op in assessment.model.operators:
         with assessment.judging(op):
             if unpacks_constant(op):
@@ -30,6 +30,7 @@ def fold_unpacking(assessment: Assessment) -> None:
 
 
 def follow_readers(assessment: Assessment) -> None:
+    """An operator that unpacks a constant falls back along with any reader of that constant."""
     for op in assessment.model.operators:
         if assessment.is_absorbed(op):
             readers = [reader for reader in op.graph.successors(op) if not assessment.is_absorbed(reader)]
@@ -40,6 +41,7 @@ def follow_readers(assessment: Assessment) -> None:
 
 
 def follow_variables(assessment: Assessment) -> None:
+    """A VAR_HANDLE is taken along with a read or a write of its variable. These must agree in type and shape."""
     for handle in assessment.model.operators:
         if handle.name == "VAR_HANDLE":
             accesses = [op for op in handle.graph.successors(handle) if op.name in VARIABLE_ACCESS.split()]

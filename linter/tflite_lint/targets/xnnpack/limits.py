@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import math
 import struct
-import sys
 from collections.abc import Callable
 
 from tflite_lint.model import Operator, Tensor, format_shape, is_known
@@ -11,7 +11,8 @@ from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.indexing import fixed_values
 from tflite_lint.rules.operands import REEXPORT, Operand, first_found, names_of
 from tflite_lint.rules.scales import RECALIBRATE, over_output_scale
-from tflite_lint.targets.xnnpack.operators import ATTENTION
+from tflite_lint.targets.xnnpack.operators import ATTENTION, MOST_AXES
+from tflite_lint.targets.xnnpack.weights import SMALLEST_NORMAL
 from tflite_lint.words import count
 
 _SAME, _VALID = 1, 2  # as the runtime numbers paddings
@@ -81,7 +82,7 @@ def plain_softmax(op: Operator) -> str | None:
 @constraint("unsupported-option", "the slope cannot be 0", "use relu, which is the same", about="activation")
 def nonzero_slope(op: Operator) -> str | None:
     alpha = op.option("alpha", 0.0)
-    return None if sys.float_info.min < abs(alpha) < sys.float_info.max else f"slope {alpha:g}"
+    return None if SMALLEST_NORMAL <= abs(alpha) < math.inf else f"slope {alpha:g}"
 
 
 def rescaling_within(what: str, factor: Callable[[Operator], float]) -> Constraint:
@@ -108,9 +109,12 @@ def plain_slice(op: Operator) -> str | None:
     return None if axes == rank else f"bounds for {axes} of {rank} axes"
 
 
-@constraint("unsupported-axis", "there must be an axis to reduce", "remove the step, which changes nothing", "axis")
+@constraint("unsupported-axis", f"1 to {MOST_AXES} axes must be reduced", "reshape first, or remove the step", "axis")
 def reduces_an_axis(op: Operator) -> str | None:
-    return "no axis to reduce" if op.input(1).elements == 0 or op.input().rank == 0 else None
+    axes = op.input(1).elements
+    if fixed_values(op.input(1)) == (0,) and op.input().rank == 0:
+        return "a scalar input"
+    return None if 0 < axes <= MOST_AXES else f"{axes} axes to reduce"
 
 
 @constraint(
@@ -131,10 +135,17 @@ def _mediapipe_options(op: Operator, number: int) -> tuple[int, ...]:
     return struct.unpack_from(f"<{number}i", bytes(op.custom_options or b"").ljust(4 * number, b"\0"))
 
 
-@constraint("unsupported-stride", "the stride must equal the window", "use pools that neither overlap nor skip")
+@constraint(
+    "unsupported-stride",
+    "the stride must equal the window, and unpooling must be VALID",
+    "use pools that neither overlap nor skip",
+)
 def mediapipe_pool_tiles(op: Operator) -> str | None:
     padding, stride_w, stride_h, width, height = _mediapipe_options(op, 5)
-    fits = padding in (_SAME, _VALID) and (stride_h, stride_w) == (height, width) and min(height, width) > 0
+    paddings = (_VALID,) if op.name.endswith("Unpooling2D") else (_SAME, _VALID)
+    if padding not in paddings:
+        return "SAME padding" if padding == _SAME else f"padding {padding}"
+    fits = (stride_h, stride_w) == (height, width) and min(height, width) > 0
     return None if fits else f"stride {stride_h}x{stride_w} and window {height}x{width}"
 
 

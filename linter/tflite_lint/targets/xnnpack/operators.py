@@ -5,6 +5,9 @@ from __future__ import annotations
 from tflite_lint.model import Operator, Tensor
 from tflite_lint.rules.operands import Operand, inputs_at
 
+MOST_AXES = 6
+FLOAT, BYTES = "float32 float16", "int8 uint8"
+
 FLOAT_UNARY = "ABS CEIL COS EXP FLOOR GELU HARD_SWISH LOG NEG RELU RELU6 RELU_N1_TO_1 ROUND RSQRT SIN SQRT SQUARE"
 UNARY = f"{FLOAT_UNARY} DEQUANTIZE ELU LEAKY_RELU LOGISTIC QUANTIZE TANH"
 FLOAT_BINARY = "DIV MAXIMUM MINIMUM PRELU SQUARED_DIFFERENCE"
@@ -34,6 +37,10 @@ _DATA_INPUTS = {
 
 def _data(op: Operator) -> list[Tensor]:
     return [tensor for tensor in op.inputs[_DATA_INPUTS.get(op.name, slice(1))] if tensor is not None]
+
+
+def integer(operand: Operand) -> Operand:
+    return Operand(operand.name, lambda op: [tensor for tensor in operand.tensors(op) if not tensor.is_float])
 
 
 DATA = Operand("input", _data)

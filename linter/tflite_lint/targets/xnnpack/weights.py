@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import math
+from dataclasses import replace
+
 from tflite_lint.model import Operator, Tensor
 from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.rules.operands import Operand, constant
-from tflite_lint.rules.quantization import REQUANTIZE
+from tflite_lint.rules.operands import Operand, constant, first_found, names_of
+from tflite_lint.rules.quantization import REQUANTIZE, per_tensor
 
+SMALLEST_NORMAL = 2.0**-126  # of float32
 _READ_HALF_WEIGHTS = ("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED")
 
 
@@ -91,5 +95,35 @@ def rows_fill_bytes(op: Operator) -> str | None:
     "convert without tf.lite.Optimize.EXPERIMENTAL_SPARSITY; the built-in sparse kernel may well be faster, though",
 )
 def dense_weights(op: Operator) -> str | None:
-    is_sparse = op.input(1).is_sparse or op.version == 8  # the version that brought sparse weights
-    return "sparse weights" if is_sparse else None
+    return "sparse weights" if op.input(1).is_sparse else None
+
+
+@constraint("unsupported-quantization", "per-axis weights must have zero point 0", REQUANTIZE)
+def symmetric_channels(op: Operator) -> str | None:
+    quantization = op.input(1).quantization
+    if quantization is None or not quantization.is_per_axis or op.input(1).zero_point == 0:
+        return None
+    return f"weights zero point {op.input(1).zero_point}"
+
+
+def one_scale(*operands: Operand) -> Constraint:
+    def describe(name: str, tensor: Tensor) -> str | None:
+        quantization = tensor.quantization
+        is_per_axis = quantization is not None and (quantization.is_per_axis or quantization.axis != 0)
+        return f"per-axis scales on the {name}" if is_per_axis else None
+
+    return replace(per_tensor(*operands), probe=lambda op: first_found(op, operands, describe))
+
+
+def usable_scales(*operands: Operand) -> Constraint:
+    def describe(name: str, tensor: Tensor) -> str | None:
+        scales = tensor.quantization.scales if tensor.quantization else ()
+        stray = next((scale for scale in scales if not SMALLEST_NORMAL <= scale < math.inf), None)
+        return None if stray is None else f"{name} scale {stray:.4g}"
+
+    return Constraint(
+        "unsupported-quantization",
+        f"every scale of the {names_of(operands)} must be finite and at least {SMALLEST_NORMAL:.3g}",
+        "look for channels whose weights are all but zero; prune them or retrain, and convert again",
+        lambda op: first_found(op, operands, describe),
+    )
