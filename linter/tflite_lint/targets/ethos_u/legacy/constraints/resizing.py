@@ -1,0 +1,93 @@
+"""Demands on the scale factors of RESIZE_BILINEAR and RESIZE_NEAREST_NEIGHBOR."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator, format_shape
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import REEXPORT
+from tflite_lint.targets.ethos_u.constraints.windows import by
+from tflite_lint.targets.ethos_u.view import Pair, where_known
+
+_FACTORS = (2, 4, 8)
+
+
+def _planes(op: Operator) -> tuple[Pair, Pair]:
+    return (op.input().dim(1), op.input().dim(2)), (op.output().dim(1), op.output().dim(2))
+
+
+def _resizing(op: Operator) -> str:
+    before, after = _planes(op)
+    return f"a resize from {by(before)} to {by(after)}" + (" with aligned corners" if _aligns_corners(op) else "")
+
+
+def _aligns_corners(op: Operator) -> bool:
+    return bool(op.option("align_corners", False))
+
+
+def _interpolates(op: Operator) -> bool:
+    before, after = _planes(op)
+    return before not in ((1, 1), after)
+
+
+def _factor(op: Operator, before: int, after: int) -> float:
+    """With aligned corners it is the gaps between pixels that are scaled."""
+    if _aligns_corners(op):
+        return (after - 1) / (before - 1) if before > 1 else 1
+    return after / max(before, 1)
+
+
+def even_upscale(or_one_line: bool) -> Constraint:
+    @constraint(
+        "unsupported-shape",
+        "height and width must both grow by 2, 4 or 8" + (", but one of size 1 may stay so" if or_one_line else ""),
+        "resize in steps of 2, 4 or 8, and shrink with a pool or a strided convolution",
+        about="size",
+    )
+    def check(op: Operator) -> str | None:
+        if not _interpolates(op):
+            return None
+        sides = list(zip(*_planes(op), strict=True))
+        factors = {_factor(op, *side) for side in sides if not (or_one_line and side == (1, 1))}
+        return None if len(factors) == 1 and factors.pop() in _FACTORS else _resizing(op)
+
+    return check
+
+
+@where_known
+@constraint("shape-mismatch", "the size must be the height and width of the output", REEXPORT)
+def size_fits_output(op: Operator) -> str | None:
+    size, after = op.input(1).ints, _planes(op)[1]
+    return None if size == after else f"size {format_shape(size)} and a {by(after)} output"
+
+
+@constraint(
+    "unsupported-option",
+    "half_pixel_centers must be off",
+    "resize with tf.compat.v1.image.resize, which leaves it off, or upsample with a transposed convolution",
+)
+def uncentered(op: Operator) -> str | None:
+    return "half-pixel centers" if op.option("half_pixel_centers", False) else None
+
+
+@constraint(
+    "unsupported-shape",
+    "with half-pixel centers, height and width must both grow by 2",
+    "resize in steps of 2, or use interpolation='nearest', which can also grow by 4 or 8",
+    about="size",
+)
+def centered_upscale_by_2(op: Operator) -> str | None:
+    if not op.option("half_pixel_centers", False):
+        return None
+    (height, width), after = _planes(op)
+    return None if (height, width) == (1, 1) or after == (2 * height, 2 * width) else _resizing(op)
+
+
+@constraint(
+    "unsupported-shape",
+    "with aligned corners, the input must have more than one row",
+    "turn off align_corners",
+    about="size",
+)
+def aligned_rows(op: Operator) -> str | None:
+    """Vela divides by the number of gaps between rows."""
+    return _resizing(op) if _aligns_corners(op) and _interpolates(op) and op.input().dim(1) == 1 else None

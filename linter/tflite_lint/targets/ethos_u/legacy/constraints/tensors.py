@@ -1,0 +1,145 @@
+"""Demands on any operator: its tensors' ranks, sources and scales, and its options."""
+
+from __future__ import annotations
+
+import math
+
+from tflite_lint.model import Operator, Tensor, format_shape, is_known
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import OUTPUT, REEXPORT, Operand, first_found, names_of
+from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
+from tflite_lint.targets.ethos_u.legacy.folding import is_fixed
+from tflite_lint.targets.ethos_u.legacy.operators import ANY_WEIGHTS, DATA, feature_map_inputs
+from tflite_lint.targets.ethos_u.view import where_known
+
+_SMALLEST_FLOAT32, _LARGEST_FLOAT32 = 2.0**-126, 3.4028235e38  # at full precision
+_RECALIBRATE = "look for a layer whose output is constant or huge over the representative dataset, and convert again"
+_BATCH_OF_ONE = "convert with a batch size of 1, or reshape so that the first axis has size 1"
+
+
+def _is_scalar(tensor: Tensor) -> bool:
+    return is_known(tensor.shape) and not tensor.shape
+
+
+@constraint(
+    "unsupported-rank",
+    "a tensor that is computed at run time must have at least one axis",
+    f"give the value the shape [1], as with keepdims=True on a reduction, and {FIX_INPUT_SHAPE}",
+)
+def no_computed_scalars(op: Operator) -> str | None:
+    found = any(_is_scalar(t) and (not t.is_constant or t in op.outputs) for t in op.operands)
+    return "a rank-0 tensor" if found else None
+
+
+@constraint("unsupported-rank", "a constant input must have at least one axis", "give the constant the shape [1]")
+def no_constant_scalars(op: Operator) -> str | None:
+    return "a rank-0 constant" if any(_is_scalar(t) and t.is_constant for t in op.present_inputs) else None
+
+
+@constraint(
+    "undefined-tensor",
+    "every input must be a constant with values, a model input or a result",
+    "avoid tensors with an axis of size 0, and pass any state as an extra input and output of the model",
+)
+def inputs_have_values(op: Operator) -> str | None:
+    for tensor in op.present_inputs:
+        if not (tensor.is_constant or tensor.is_variable or op.graph.is_input(tensor) or op.graph.producer(tensor)):
+            return "an empty constant"
+    return None
+
+
+@constraint(
+    "undefined-tensor",
+    "no input may be a variable",
+    "pass the state as an extra input and output of the model",
+)
+def no_variables(op: Operator) -> str | None:
+    unset = (t for t in op.present_inputs if t.is_variable and not (t.is_constant or op.graph.is_input(t)))
+    return "a variable" if any(op.graph.producer(tensor) is None for tensor in unset) else None
+
+
+@constraint(
+    "missing-quantization",
+    "int32 tensors need a scale and a zero point too",
+    "the NPU computes on quantized values only; move plain integer arithmetic into the application",
+)
+def scaled_int32(op: Operator) -> str | None:
+    def describe(name: str, tensor: Tensor) -> str | None:
+        return f"unquantized int32 {name}" if tensor.type == "int32" and not tensor.is_quantized else None
+
+    return first_found(op, (DATA, OUTPUT), describe)
+
+
+@constraint("invalid-scale", "scales must be finite", _RECALIBRATE)
+def finite_scales(op: Operator) -> str | None:
+    def describe(name: str, tensor: Tensor) -> str | None:
+        scales = tensor.quantization.scales if tensor.quantization else ()
+        return f"an infinite scale on the {name}" if any(map(math.isinf, scales)) else None
+
+    return first_found(op, (DATA, ANY_WEIGHTS, OUTPUT), describe)
+
+
+@constraint(
+    "invalid-scale",
+    f"the output scale must be at least {_SMALLEST_FLOAT32:.2g}, and the input scale over it must fit a float32",
+    _RECALIBRATE,
+)
+def representable_rescale(op: Operator) -> str | None:
+    result = op.output()
+    if not result.is_quantized or result.is_float:
+        return None
+    if result.scale < _SMALLEST_FLOAT32:
+        return f"output scale {result.scale:.7g}"
+    for source in feature_map_inputs(op)[:1]:
+        if math.isfinite(source.scale) and source.scale / result.scale > _LARGEST_FLOAT32:
+            return f"scales {source.scale:.7g} and {result.scale:.7g}"
+    return None
+
+
+@where_known
+@constraint("unsupported-shape", "every axis must have at least one entry", FIX_INPUT_SHAPE)
+def no_empty_axes(op: Operator) -> str | None:
+    def describe(name: str, tensor: Tensor) -> str | None:
+        return f"{name} of shape {format_shape(tensor.shape)}" if min(tensor.shape, default=1) < 1 else None
+
+    return first_found(op, (DATA, ANY_WEIGHTS, OUTPUT), describe)
+
+
+def single_batch(from_rank: int) -> Constraint:
+    """Vela takes the first axis for the batch in any input with at least this many axes."""
+    required = "the first axis of an input" + (f" of rank {from_rank} or more" if from_rank > 1 else "")
+
+    @constraint("unsupported-shape", f"{required} must have size 1", _BATCH_OF_ONE)
+    def check(op: Operator) -> str | None:
+        batched = (t for t in feature_map_inputs(op) if t.rank >= from_rank and t.dim(0) != 1)
+        return next((f"input of shape {format_shape(tensor.shape)}" for tensor in batched), None)
+
+    return check
+
+
+def fixed(*operands: Operand) -> Constraint:
+    """`constant`, for the checks that Vela makes once it has worked out shapes and requantized constants."""
+    names = names_of(operands)
+
+    @constraint(
+        "non-constant-operand",
+        f"the {names} must be constant",
+        f"give the {names} as a fixed value, and fix every input size so that the converter can fold it",
+    )
+    def check(op: Operator) -> str | None:
+        return first_found(op, operands, lambda name, t: None if is_fixed(op, t) else f"{name} computed at run time")
+
+    return check
+
+
+@constraint("malformed-operator", "the operator must carry its table of options", REEXPORT)
+def has_options(op: Operator) -> str | None:
+    return None if op.options_type or op.options or op.origin else "no options"
+
+
+def has_list_option(name: str) -> Constraint:
+    @constraint("malformed-operator", f"the operator must carry its {name} option, even an empty one", REEXPORT)
+    def check(op: Operator) -> str | None:
+        return None if op.option(name, None) is not None or op.origin else f"no {name}"
+
+    return check

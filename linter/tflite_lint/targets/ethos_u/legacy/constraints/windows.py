@@ -1,0 +1,138 @@
+"""Demands on the kernels and strides of convolutions and pools."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator, is_known
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.targets.ethos_u.constraints.windows import NATIVE_STRIDE, by
+from tflite_lint.targets.ethos_u.legacy.constraints.exemptions import unless
+from tflite_lint.targets.ethos_u.view import data_input, dilation_of, kernel_of, stride_of
+from tflite_lint.words import count
+
+_SMALLER_STRIDE = "use stride 2 here and pool by 2 afterwards"
+_IN_STEPS_OF_TWO = "upsample in steps of stride 2x2, or use a resize followed by a convolution"
+
+
+def _is_global_pool(op: Operator) -> bool:
+    return kernel_of(op) == stride_of(op) and kernel_of(op) == (op.input().dim(1), op.input().dim(2))
+
+
+def unless_global(demand: Constraint) -> Constraint:
+    """Vela gives a pool of the whole input stride 1 and VALID padding before it checks it."""
+    return unless("window and stride are the size of the input", _is_global_pool, demand)
+
+
+@constraint(
+    "unsupported-stride",
+    f"the vertical stride must be 1 to {NATIVE_STRIDE}, unless the output has one row",
+    _SMALLER_STRIDE,
+    about="stride",
+)
+def short_vertical_stride(op: Operator) -> str | None:
+    return None if 1 <= stride_of(op)[0] <= NATIVE_STRIDE or op.output().dim(1) == 1 else f"stride {by(stride_of(op))}"
+
+
+@constraint(
+    "unsupported-stride",
+    f"a horizontal stride above {NATIVE_STRIDE} must divide the input's width, or its half or its third must, "
+    "unless the output has one column",
+    f"make the width a multiple of the stride, or {_SMALLER_STRIDE}",
+    about="stride",
+)
+def foldable_horizontal_stride(op: Operator) -> str | None:
+    """Vela moves columns into the channels, until what is left of the stride is native."""
+    stride = stride_of(op)[1]
+    if 1 <= stride <= NATIVE_STRIDE or op.output().dim(2) == 1:
+        return None
+    width = op.input().dim(2)
+    if stride > 0 and any(stride % left == 0 and width % (stride // left) == 0 for left in (1, 2, 3)):
+        return None
+    return f"stride {by(stride_of(op))} on a width of {width:,}"
+
+
+@constraint(
+    "unsupported-stride",
+    f"with SAME padding, the horizontal stride must be 1 to {NATIVE_STRIDE}",
+    f"use padding='valid', or {_SMALLER_STRIDE}",
+    about="stride",
+)
+def long_stride_unpadded(op: Operator) -> str | None:
+    is_refused = stride_of(op)[1] > NATIVE_STRIDE and op.option("padding") == "SAME"
+    return f"stride {by(stride_of(op))} and SAME padding" if is_refused else None
+
+
+def same_padding_kernel_at_most(limit: int) -> Constraint:
+    @constraint(
+        "unsupported-kernel-size",
+        f"an average pool with SAME padding may be {limit}x{limit} at most",
+        "use padding='valid', or pool in two steps with smaller windows",
+        about="kernel",
+    )
+    def check(op: Operator) -> str | None:
+        is_refused = max(kernel_of(op)) > limit and op.option("padding") == "SAME"
+        return f"a {by(kernel_of(op))} window and SAME padding" if is_refused else None
+
+    return check
+
+
+def dilated_kernel_at_most(height: int, area: int) -> Constraint:
+    @constraint(
+        "unsupported-kernel-size",
+        f"a kernel, with its dilation, may be {height} high and cover {area:,} values",
+        "stack convolutions with smaller kernels, or lay the long side of the kernel along the width",
+        about="kernel",
+    )
+    def check(op: Operator) -> str | None:
+        rows, columns = ((size - 1) * step + 1 for size, step in zip(kernel_of(op), dilation_of(op), strict=True))
+        return None if rows <= height and rows * columns <= area else f"a kernel that spans {rows}x{columns}"
+
+    return check
+
+
+@constraint(
+    "unsupported-option",
+    "a depth multiplier above 1 needs an input with one channel",
+    "use depth_multiplier=1 and widen with a 1x1 convolution, or use a plain convolution",
+    about="depth_multiplier",
+)
+def multiplies_one_channel(op: Operator) -> str | None:
+    multiplier = op.option("depth_multiplier") or op.input(1).dim(-1) // max(op.input().dim(-1), 1)
+    if multiplier <= 1 or (op.input().dim(-1) == 1 and op.output().dim(-1) == multiplier):
+        return None
+    return f"depth multiplier {multiplier} on {count(op.input().dim(-1), 'channel')}"
+
+
+@constraint("unsupported-stride", "strides must be 2x2", _IN_STEPS_OF_TWO, about="stride")
+def doubling_stride(op: Operator) -> str | None:
+    return None if stride_of(op) == (2, 2) else f"stride {by(stride_of(op))}"
+
+
+@constraint(
+    "unsupported-stride",
+    "strides must be 1x1 or 2x2, or 1x2 where the input and the kernel have one row",
+    _IN_STEPS_OF_TWO,
+    about="stride",
+)
+def upscaling_stride(op: Operator) -> str | None:
+    strides = stride_of(op)
+    if strides in ((1, 1), (2, 2)) or (strides == (1, 2) and kernel_of(op)[0] == 1 and data_input(op).dim(1) == 1):
+        return None
+    return f"stride {by(strides)}"
+
+
+@constraint(
+    "unsupported-shape",
+    "the output must be the input times the stride, plus the kernel's overhang under VALID padding",
+    "leave out output_padding, and give every input a fixed size",
+    about="padding",
+)
+def whole_upscaled_output(op: Operator) -> str | None:
+    is_valid = op.option("padding") != "SAME"
+    found = op.output().dim(1), op.output().dim(2)
+    height, width = (
+        data_input(op).dim(axis) * stride + (max(kernel - stride, 0) if is_valid else 0)
+        for axis, stride, kernel in zip((1, 2), stride_of(op), kernel_of(op), strict=True)
+    )
+    if not all(map(is_known, (*found, height, width))) or found == (height, width):
+        return None
+    return f"a {by(found)} output in place of {height}x{width}"

@@ -1,0 +1,109 @@
+"""What stops Vela while it reads a model (tflite_reader.py) or writes it again (tflite_writer.py)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from tflite_lint.model import Operator, is_known
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import WEIGHTS
+from tflite_lint.rules.presence import alternative_to
+from tflite_lint.rules.shapes import rank_is
+from tflite_lint.targets.assessment import Assessment
+from tflite_lint.targets.ethos_u.groups import LSTM, RESIZES, WEIGHTED
+from tflite_lint.targets.ethos_u.legacy.constraints.tensors import has_list_option, has_options
+from tflite_lint.targets.ethos_u.legacy.operators import ARITHMETIC, CONVOLUTIONS, POOLS, SPLITS
+from tflite_lint.targets.ethos_u.view import ANY_BIAS, TENSORS, where_known
+from tflite_lint.targets.releases import DatedRow
+from tflite_lint.targets.stages import Row, Table
+
+EVERY_OPERATOR = "*"
+_FIRST_TYPES = """
+    bool string resource variant complex64 complex128 float16 float32 float64
+    int8 int16 int32 int64 uint8 uint16 uint32 uint64
+"""
+_unreadable = Constraint(
+    "unsupported-operator",
+    "this release of Vela cannot read such an operator, even to leave it on the CPU",
+    alternative_to(""),
+    lambda _: "",
+)
+
+
+def _readable_types(newer: str) -> Constraint:
+    """A tensor may also have one of the `newer` types, but a constant may not."""
+    first, known = _FIRST_TYPES.split(), f"{_FIRST_TYPES} {newer}".split()
+
+    @constraint(
+        "unsupported-type",
+        "Vela cannot read a type that is newer than its reader",
+        "quantize weights and activations to 8 or 16 bits",
+    )
+    def check(op: Operator) -> str | None:
+        for tensor in TENSORS.tensors(op):
+            if is_known(tensor.type) and tensor.type not in (first if tensor.is_constant else known):
+                return f"a {'constant' if tensor.is_constant else 'tensor'} of type {tensor.type}"
+        return None
+
+    return check
+
+
+@constraint("unsupported-weights", "constants must be stored dense", alternative_to("DENSIFY"))
+def _dense_constants(op: Operator) -> str | None:
+    sparse = (t for t in op.present_inputs if t.is_sparse and isinstance(t.data, memoryview))
+    return "a sparse constant" if any(len(t.data or ()) != t.size_in_bytes for t in sparse) else None
+
+
+def _known_operator(op: Operator) -> str | None:
+    is_newer = op.name.startswith("STABLEHLO_") or (op.is_unknown and op.origin is None)
+    return "" if is_newer else None
+
+
+def _has_constant_weights(op: Operator) -> bool:
+    return op.input(1).is_constant
+
+
+REFUSED = (
+    Row(EVERY_OPERATOR, replace(_unreadable, probe=_known_operator)),
+    Row("BUCKETIZE", _unreadable),
+    DatedRow("ATAN2 SIGN BITCAST BITWISE_XOR RIGHT_SHIFT DILATE REDUCE_WINDOW", _unreadable, until="3.5"),
+    DatedRow("UNSORTED_SEGMENT_MAX UNSORTED_SEGMENT_MIN UNSORTED_SEGMENT_SUM", _unreadable, until="3.5"),
+)
+
+READER_CRASHES = (
+    Row(EVERY_OPERATOR, _dense_constants),
+    DatedRow(EVERY_OPERATOR, _readable_types(""), until="3.5"),
+    DatedRow(EVERY_OPERATOR, _readable_types("int4"), since="3.12", until="3.12"),
+    DatedRow(EVERY_OPERATOR, _readable_types("int4 bfloat16"), since="4.5"),
+    Row(CONVOLUTIONS, where_known(rank_is(4, WEIGHTS)).when("when constant", _has_constant_weights)),
+    Row("FULLY_CONNECTED", where_known(rank_is(2, WEIGHTS)).when("when constant", _has_constant_weights)),
+    DatedRow(WEIGHTED, where_known(rank_is(1, ANY_BIAS)), until="3.5"),
+    DatedRow("UNSORTED_SEGMENT_PROD", _unreadable, until="3.5"),
+)
+
+# To write an operator that stays on the CPU, Vela needs every option that it knows for it (tflite_mapping.py).
+_WRITTEN_WITH_OPTIONS = f"""
+    {WEIGHTED} {POOLS} {RESIZES} {ARITHMETIC} {SPLITS} {LSTM} DIV L2_NORMALIZATION L2_POOL_2D SOFTMAX LEAKY_RELU GELU
+    LOCAL_RESPONSE_NORMALIZATION BATCH_MATMUL CONV_3D CONV_3D_TRANSPOSE FAKE_QUANT CUMSUM ARG_MAX ARG_MIN
+    MEAN SUM REDUCE_PROD REDUCE_MAX REDUCE_MIN REDUCE_ANY REDUCE_ALL CONCATENATION PACK STRIDED_SLICE MIRROR_PAD SHAPE
+    DEPTH_TO_SPACE SPACE_TO_DEPTH GATHER ONE_HOT SPARSE_TO_DENSE UNIQUE REVERSE_SEQUENCE RANDOM_UNIFORM
+    RANDOM_STANDARD_NORMAL LSTM RNN SVDF UNIDIRECTIONAL_SEQUENCE_RNN BIDIRECTIONAL_SEQUENCE_RNN
+    BIDIRECTIONAL_SEQUENCE_LSTM LSH_PROJECTION SKIP_GRAM EMBEDDING_LOOKUP_SPARSE
+"""
+WRITER_CRASHES = (
+    DatedRow(_WRITTEN_WITH_OPTIONS, has_options, until="3.5"),
+    DatedRow("SQUEEZE", has_list_option("squeeze_dims"), until="3.5"),
+)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Vela reads every operator, even one that it then drops, and stops at one that is newer than it is."""
+
+    tables: tuple[Table, ...]
+
+    def __call__(self, assessment: Assessment) -> None:
+        for table in self.tables:
+            for op in assessment.model.operators:
+                for demand in (*table.constraints.get(EVERY_OPERATOR, ()), *table.constraints.get(op.name, ())):
+                    assessment.check(op, demand, table.consequence)

@@ -1,0 +1,71 @@
+"""What stops Vela in a model's subgraphs as a whole (extract_npu_subgraphs.py, live_range.py, tflite_writer.py)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tflite_lint.model import Operator, Subgraph
+from tflite_lint.rules.constraint import Constraint
+from tflite_lint.rules.presence import alternative_to
+from tflite_lint.targets.assessment import Assessment, Consequence, Verdict
+from tflite_lint.targets.ethos_u import _COMPILED as COMPILED
+
+_has_result = Constraint(
+    "unsupported-operator",
+    "every subgraph must have a result, which one that only sets up variables or tables lacks",
+    f"{alternative_to('CALL_ONCE')}, and keep look-up tables in the application",
+    lambda _: None,
+)
+_compiled_once = Constraint(
+    "already-compiled",
+    "Vela cannot add NPU operators to a model that it has compiled before",
+    "compile the file from before it was compiled",
+    lambda _: None,
+)
+
+
+def _on_npu(assessment: Assessment, graph: Subgraph) -> list[Operator]:
+    taken = (op for op in graph.operators if assessment.verdict(op) is Verdict.SUPPORTED)
+    return [op for op in taken if not assessment.is_absorbed(op) and op.name != COMPILED]
+
+
+@dataclass(frozen=True)
+class Subgraphs:
+    """Vela crashes on a subgraph without a result, and on NPU operators in a subgraph that it plans no memory for."""
+
+    followed: frozenset[str]  # the operators whose subgraphs it does plan for
+
+    def __call__(self, assessment: Assessment) -> None:
+        model = assessment.model
+        callers = {graph: op for op in model.operators for graph in model.callees(op)}
+        planned = self._planned(assessment)
+        for graph in model.subgraphs:
+            caller = callers.get(graph)
+            if not graph.outputs and all(map(assessment.is_absorbed, graph.operators)):
+                assessment.record(
+                    caller, _has_result, f"nothing to return from subgraph {graph.index}", Consequence.CRASH
+                )
+            elif graph not in planned and (taken := _on_npu(assessment, graph)):
+                found = f"NPU operators in subgraph {graph.index}" if caller else f"a place in subgraph {graph.index}"
+                assessment.record(caller or taken[0], self._planned_for(caller), found, Consequence.CRASH)
+            elif any(op.name == COMPILED for op in graph.operators):
+                for op in _on_npu(assessment, graph):
+                    assessment.record(op, _compiled_once, "", Consequence.CRASH)
+
+    def _planned(self, assessment: Assessment) -> set[Subgraph]:
+        pending = list(assessment.model.subgraphs[:1])
+        planned = set(pending)
+        while pending:
+            calls = (op for op in pending.pop().operators if op.name in self.followed)
+            called = {graph for op in calls for graph in assessment.model.callees(op)} - planned
+            planned |= called
+            pending += called
+        return planned
+
+    def _planned_for(self, caller: Operator | None) -> Constraint:
+        return Constraint(
+            "unsupported-operator",
+            "NPU operators must be in the first subgraph" + (" or in a loop" if self.followed else ""),
+            alternative_to(caller.name) if caller else "export each signature as a model of its own",
+            lambda _: None,
+        )
