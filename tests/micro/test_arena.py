@@ -13,7 +13,7 @@ def summary(model):
 def test_names_the_peak():
     graph = Graph()
     graph.conv(graph.conv(graph.input([1, 8, 8, 2]), filters=16), filters=4)
-    assert summary(graph).endswith("arena at least 1,280 bytes (1x8x8x16 and 1x8x8x4 at operator 1 CONV_2D)")
+    assert summary(graph).endswith("arena at least 1,280 bytes ([1, 8, 8, 16] and [1, 8, 8, 4] at operator 1 CONV_2D)")
 
 
 def test_a_skip_connection_and_an_early_output_stay_live():

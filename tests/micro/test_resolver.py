@@ -119,6 +119,7 @@ def test_its_own_output_passes(resolver, check, target):
             "MicroMutableOpResolver<1> a; a.AddAbs(); MicroMutableOpResolver<2> b; b.AddConv2D(); b.AddRelu();",
             ["unused-kernel"],
         ),
+        ("MicroMutableOpResolver<1> r; r.AddConv2D();", ["resolver-too-small", "unregistered-kernel"]),
         ("int main() {}", ["unregistered-kernel"]),
     ],
 )

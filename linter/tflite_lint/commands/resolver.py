@@ -28,12 +28,13 @@ class _MicroSettings(SettingsResolver):
 
     def settings_for(self, path: Path, in_file: Options = NO_OPTIONS) -> Settings:
         settings = super().settings_for(path, in_file)
-        return replace(settings, targets=_micro_targets(settings.targets) or (canonical_label(_MICRO),), resolver=None)
+        targets = tuple(dict.fromkeys(filter(None, map(_with_micro, settings.targets))))
+        return replace(settings, targets=targets or (canonical_label(_MICRO),), resolver=None)
 
 
 def run(arguments: Namespace) -> int:
     flags = parse_options({"targets": arguments.target} if arguments.target else {})
-    if others := [label for label in flags.targets or () if not _micro_targets((label,))]:
+    if others := [label for label in flags.targets or () if not _with_micro(label)]:
         raise SettingsError(f"{listing(others)} needs no resolver; use {_MICRO}, or a chain such as ethos-u55+{_MICRO}")
     settings = _MicroSettings(flags, arguments.config, arguments.isolated)
     operators: set[str] = set()
@@ -58,12 +59,11 @@ def run(arguments: Namespace) -> int:
     return status
 
 
-def _micro_targets(labels: tuple[str, ...]) -> tuple[str, ...]:
-    """Those that end in Micro or, failing that, each compiler with Micro after it."""
-    chained = (
-        canonical_label(f"{label}+{_MICRO}") for label in labels if FAMILIES[family_of(label)].role == "compiler"
-    )
-    return tuple(label for label in labels if family_of(label) == _MICRO) or tuple(chained)
+def _with_micro(label: str) -> str | None:
+    """The target itself if it ends in Micro, or a compiler with Micro after it."""
+    if FAMILIES[family_of(label)].role == "compiler":
+        return canonical_label(f"{label}+{_MICRO}")
+    return label if family_of(label) == _MICRO else None
 
 
 def _run_by_micro(report: ModelReport) -> Iterator[str]:

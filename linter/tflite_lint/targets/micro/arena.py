@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
-from tflite_lint.model import Model, Operator, Subgraph, Tensor, is_known
+from tflite_lint.model import Model, Operator, Subgraph, Tensor, format_shape, is_known
 from tflite_lint.targets.assessment import Assessment
 from tflite_lint.targets.micro.scopes import is_invoked
 from tflite_lint.words import count, listing
@@ -36,7 +36,7 @@ def remark_on_arena(assessment: Assessment) -> None:
         assessment.remarks.append(f"arena at least {count(planned, 'byte')}, as planned in the file")
     elif (peak := _find_peak(model)) and peak.size:
         assessment.arena_bytes = peak.size
-        op, shapes = peak.operator, ("x".join(map(str, tensor.shape)) or "1" for tensor in peak.tensors)
+        op, shapes = peak.operator, (format_shape(tensor.shape) for tensor in peak.tensors)
         place = f"operator {op.index} {op.bare_name}" + (f" in subgraph {op.graph.index}" if op.graph.index else "")
         assessment.remarks.append(f"arena at least {count(peak.size, 'byte')} ({listing(shapes, limit=2)} at {place})")
 

@@ -54,14 +54,12 @@ def check_resolver(assessment: Assessment) -> None:
             needed.setdefault(op.name, []).append(op)
 
     for name, operators in needed.items():
-        if name not in found.operators and not (found.has_unnamed_custom and operators[0].is_custom):
-            message = (
-                f"{operators[0].bare_name} makes {TOOLCHAIN} refuse the model: {file} does not register its kernel."
-            )
-            advice = f"call {call_for(name)} on the resolver; {_REGENERATE}"
+        if name not in found.operators and not (found.has_unnamed_custom and name not in METHODS):
+            message = f"{file} does not register {operators[0].bare_name}, which makes {TOOLCHAIN} refuse the model."
+            advice = f"call {call_for(name)} on the resolver, and count it in its size; {_REGENERATE}"
             _report(assessment, "unregistered-kernel", Severity.ERROR, message, advice, operators)
 
-    wanted = len({*needed, *found.operators} if found.is_one_list else needed)
+    wanted = max(len(needed), len(found.operators) if found.is_one_list else 0)
     if found.capacity is not None and found.capacity < wanted:
         message = f"The resolver in {file} has room for {count(found.capacity, 'kernel')}, but must hold {wanted}."
         _report(

@@ -36,11 +36,11 @@ def read_registrations(text: str) -> Registrations:
     declarations = list(_DECLARATION.finditer(code))
     calls = [call for call in _CALL.finditer(code) if call[1] in _OPERATORS or call[1] == "AddCustom"]
     names = (_OPERATORS.get(call[1]) or (call[2] and CUSTOM_PREFIX + call[2]) for call in calls)
-    capacities = [_number(declaration[1].strip(), code) for declaration in declarations]
+    capacities = [size for found in declarations if (size := _number(found[1].strip(), code)) is not None]
     is_alone = len(declarations) == 1 and bool(calls)
     return Registrations(
         operators=tuple(dict.fromkeys(filter(None, names))),
-        capacity=None if None in capacities else max(filter(None, capacities), default=0 if capacities else None),
+        capacity=max(capacities) if capacities and len(capacities) == len(declarations) else None,
         has_unnamed_custom=any(call[1] == "AddCustom" and not call[2] for call in calls),
         is_one_list=is_alone and not _CHOICE.search(code, declarations[0].end(), calls[-1].start()),
     )
@@ -50,10 +50,10 @@ def _number(word: str, code: str) -> int | None:
     """A literal, or a constant that the file defines once as a literal."""
     if literal := re.fullmatch(r"([0-9]{1,9})[uU]?", word):
         return int(literal[1])
-    name = re.escape(word)
-    values = re.findall(rf"#[ \t]*define[ \t]+{name}[ \t]+(.*)|\b{name}\s*=([^;]*);", code)
-    value = "".join(values[0]).strip() if len(values) == 1 else ""
-    return _number(value, "") if value else None
+    if not word.isidentifier():
+        return None
+    values = re.findall(rf"#[ \t]*define[ \t]+{word}[ \t]+(.*)|\b{word}\s*=([^;]*);", code)
+    return _number("".join(values[0]).strip(), "") if len(values) == 1 else None
 
 
 def call_for(operator: str) -> str:
