@@ -5,7 +5,10 @@ import pytest
 from conformance.builder import Graph
 from conformance.generators.micro_probes import probe
 from conformance.generators.micro_recipes import RECIPES
-from linting import lint, rules
+from linting import lint, read, rules
+from tflite_lint.engine import check_model
+from tflite_lint.model import UNKNOWN
+from tflite_lint.settings import Settings
 from tflite_lint.targets.micro.kernels import METHODS
 
 REFUSES, FAILS, CRASHES = "refuse the model", "fail at inference", "crashes TFLite Micro"
@@ -230,3 +233,13 @@ def test_a_newer_operator_is_unknown():
 def test_a_compiled_model_needs_only_the_driver():
     report = lint(alone("CUSTOM:ethos-u"), "tflite-micro")
     assert (rules(report), report.targets[0].outcome.value) == (["already-compiled"], "accepted")
+
+
+@pytest.mark.parametrize("name", ["CONV_2D", "CONCATENATION", "RESHAPE", "SOFTMAX", "STRIDED_SLICE", "SVDF"])
+def test_sizes_that_a_script_leaves_open_pass(name):
+    model = read(probe(name, "float32"))
+    for tensor in model.subgraphs[0].tensors:
+        if not tensor.is_constant:
+            vars(tensor)["shape"] = (UNKNOWN,) * tensor.rank
+    report = check_model(model, Settings(targets=("tflite-micro",)))
+    assert (report.bugs, rules(report), report.targets[0].outcome.value) == ((), [], "accepted")

@@ -62,10 +62,14 @@ def _lstm_sizes(op: Operator) -> bool:
 def _svdf_sizes(op: Operator) -> bool:
     batch, features = op.input().dim(0), op.input().dim(1)
     filters, memory = op.input(1).dim(0), op.input(2).dim(1)
-    units, rest = divmod(filters, max(op.option("rank", 0), 1))
+    units = filters // max(op.option("rank", 0), 1)
     shapes = [op.input(index).shape for index in (0, 1, 2, 4)] + [op.output().shape]
     wanted = [(batch, features), (filters, features), (filters, memory), (batch, memory * filters), (batch, units)]
-    return rest == 0 and shapes == wanted and all(bias.dim(0) == units for bias in _SVDF_BIAS.tensors(op))
+    return (
+        units * op.option("rank", 0) == filters
+        and shapes == wanted
+        and all(bias.dim(0) == units for bias in _SVDF_BIAS.tensors(op))
+    )
 
 
 @constraint("quantization-mismatch", "the bias's scale must be the state's times the time weights'", REQUANTIZE)

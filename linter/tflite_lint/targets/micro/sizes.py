@@ -163,7 +163,7 @@ def looked_up(op: Operator) -> bool:
 @fitting("the update must fit into the input, with one start index for each axis")
 def updated(op: Operator) -> bool:
     whole, part = op.input(0).shape, op.input(1).shape
-    return op.input(2).shape == (len(whole),) == (len(part),) and all(map(int.__le__, part, whole))
+    return op.input(2).shape == (len(whole),) == (len(part),) and all(a <= b for a, b in zip(part, whole, strict=True))
 
 
 @fitting("the output must have the input's batch size and as many channels as the weights give")
@@ -173,9 +173,11 @@ def convolved(op: Operator) -> bool:
     if op.name == "DEPTHWISE_CONV_2D":
         channels_fit = weights.dim(3) == output.dim(3) == source.dim(3) * op.option("depth_multiplier", 0)
     else:
-        groups, rest = divmod(source.dim(3), max(weights.dim(3), 1))
+        groups = source.dim(3) // max(weights.dim(3), 1)
         most_groups = 1 if op.name == "TRANSPOSE_CONV" else output.dim(3)
-        channels_fit = weights.dim(0) == output.dim(3) and rest == 0 and 1 <= groups <= most_groups
+        channels_fit = (
+            weights.dim(0) == output.dim(3) and groups * weights.dim(3) == source.dim(3) and groups <= most_groups
+        )
     return channels_fit and source.dim(0) == output.dim(0) and (bias is None or bias.elements == output.dim(3))
 
 
