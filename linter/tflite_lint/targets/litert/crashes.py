@@ -5,7 +5,7 @@ from __future__ import annotations
 from tflite_lint.model import Operator, is_known
 from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint
-from tflite_lint.rules.operands import INPUT, INPUTS, inputs_at
+from tflite_lint.rules.operands import INPUTS, inputs_at
 from tflite_lint.rules.quantization import per_tensor, quantized
 from tflite_lint.rules.scales import over_output_scale, scale_ratio_between, single_scale
 from tflite_lint.rules.shapes import rank_at_most
@@ -65,7 +65,6 @@ ASSERTIONS = [
         f"{COMPARISONS} BITWISE_XOR DIV FLOOR_DIV FLOOR_MOD LOGICAL_AND LOGICAL_OR POW RIGHT_SHIFT",
         rank_at_most(_MOST_BROADCAST_AXES, INPUTS).when("where shapes differ", _broadcasts_many_axes),
     ),
-    # These kernels take the type for granted, and write past the end of anything narrower.
-    Row("FAKE_QUANT", type_in("float32", INPUT)),
+    # This kernel takes the type for granted, and writes past the end of anything narrower.
     Row("SVDF", *for_types("int8", type_in("int16", inputs_at("state", 4)))),
 ]

@@ -26,7 +26,6 @@ from tflite_lint.targets.stages import Row
 INDEX = "int32 int64"
 QUANTIZED = "int8 uint8 int16"
 HALVES = "float16 bfloat16"
-FLOAT8 = "float8_e4m3fn float8_e5m2"
 NUMBERS = f"float32 {QUANTIZED} {INDEX}"
 # Kernels that only move data go by its width.
 UP_TO_32_BITS, UP_TO_64_BITS = (" ".join(t for t, bits in TYPE_BITS.items() if 8 <= bits <= most) for most in (32, 64))
@@ -93,7 +92,7 @@ IN_PREPARE = [
             *("int16 int8|int16|int32", "int32 int8|int16"),
         ),
     ),
-    Row("DEQUANTIZE", type_in(f"{QUANTIZED} float16 int4 uint4 int2 {FLOAT8}", INPUT)),
+    Row("DEQUANTIZE", type_in(f"{QUANTIZED} float16 int4 uint4 int2", INPUT)),
     Row("CEIL L2_POOL_2D LOCAL_RESPONSE_NORMALIZATION MULTINOMIAL RFFT2D SQUARE", type_in("float32", INPUT)),
     Row("FLOOR ROUND", type_in(f"float32 {HALVES}", INPUT)),
     Row("SIN COS", type_in("float32 float16", INPUT)),
@@ -115,16 +114,16 @@ IN_PREPARE = [
     Row("ARG_MAX ARG_MIN", type_in("float32 int8 uint8 int32 bool", INPUT)),
     Row("ARG_MAX ARG_MIN EXPAND_DIMS", type_in(INDEX, the.AXIS)),
     Row("TOPK_V2", type_in("int32 int16", inputs_at("k", 1))),
-    Row("CONCATENATION", type_in(f"{NUMBERS} {HALVES} bool uint32 int4 {FLOAT8}", INPUT)),
-    Row("PACK", type_in(f"{NUMBERS} uint32 {FLOAT8}", INPUT)),
-    Row("UNPACK", type_in(f"float32 {QUANTIZED} int32 {HALVES} bool {FLOAT8}", INPUT)),
-    Row("SPLIT", type_in(f"{NUMBERS} {FLOAT8}", the.SPLIT_INPUT)),
-    Row("SPLIT_V", type_in(f"{NUMBERS} {FLOAT8}", INPUT), type_in(INDEX, the.SIZE)),
+    Row("CONCATENATION", type_in(f"{NUMBERS} {HALVES} bool uint32 int4", INPUT)),
+    Row("PACK", type_in(f"{NUMBERS} uint32", INPUT)),
+    Row("UNPACK", type_in(f"float32 {QUANTIZED} int32 {HALVES} bool", INPUT)),
+    Row("SPLIT", type_in(f"{NUMBERS}", the.SPLIT_INPUT)),
+    Row("SPLIT_V", type_in(f"{NUMBERS}", INPUT), type_in(INDEX, the.SIZE)),
     Row("DEPTH_TO_SPACE SPACE_TO_DEPTH", type_in(f"float32 int8 uint8 {INDEX}", INPUT)),
-    Row("REVERSE_V2", type_in(f"{NUMBERS} {HALVES} bool {FLOAT8}", INPUT)),
+    Row("REVERSE_V2", type_in(f"{NUMBERS} {HALVES} bool", INPUT)),
     Row("REVERSE_SEQUENCE", type_in(f"float32 uint8 int16 {INDEX}", INPUT), type_in(INDEX, inputs_at("lengths", 1))),
-    Row("GATHER", type_in(f"{NUMBERS} {HALVES} bool string int4 {FLOAT8}", INPUT)),
-    Row("GATHER_ND", type_in(f"{NUMBERS} {HALVES} bool string {FLOAT8}", INPUT)),
+    Row("GATHER", type_in(f"{NUMBERS} {HALVES} bool string int4", INPUT)),
+    Row("GATHER_ND", type_in(f"{NUMBERS} {HALVES} bool string", INPUT)),
     Row("GATHER GATHER_ND", type_in(f"{INDEX} int16", the.INDICES)),
     Row("EMBEDDING_LOOKUP", type_in("int32", the.FIRST_INDICES)),
     Row(
@@ -178,7 +177,7 @@ WITH_BLOCKWISE_WEIGHTS = [
 ]
 
 _WHOLE = f"bool {QUANTIZED} {INDEX} uint16 uint32 uint64"
-_CAST = f"{NUMBERS} {HALVES} float64 uint16 uint32 bool complex64 {FLOAT8} int4 uint4 int2"
+_CAST = f"{NUMBERS} {HALVES} float64 uint16 uint32 bool complex64 int4 uint4 int2"
 
 IN_EVAL = [
     Row(
@@ -223,7 +222,7 @@ IN_EVAL = [
     Row("ZEROS_LIKE", type_in(f"float32 {INDEX}", INPUT)),
     Row("TOPK_V2 UNIQUE", type_in(NUMBERS, INPUT)),
     Row("TOPK_V2", type_in("int32 int16", the.INDEX_OUTPUT)),
-    Row("PAD PADV2", type_in(f"{NUMBERS} {HALVES} bool {FLOAT8}", INPUT)),
+    Row("PAD PADV2", type_in(f"{NUMBERS} {HALVES} bool", INPUT)),
     Row("SELECT SELECT_V2", type_in(UP_TO_64_BITS, the.CHOICES)),
     Row("RESIZE_NEAREST_NEIGHBOR", type_in(UP_TO_32_BITS, INPUT)),
     Row(f"{BLOCK_MOVES} MIRROR_PAD", type_in(UP_TO_64_BITS, INPUT)),

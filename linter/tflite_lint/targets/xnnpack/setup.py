@@ -11,7 +11,7 @@ from tflite_lint.rules.agreement import entry_per_axis, multiple_of
 from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.indexing import axis_operand_exists, axis_option_exists, fixed_values
-from tflite_lint.rules.operands import INPUT, OUTPUT, OUTPUTS, REEXPORT, WEIGHTS, input_count
+from tflite_lint.rules.operands import INPUT, INPUTS, OUTPUT, OUTPUTS, REEXPORT, WEIGHTS, input_count
 from tflite_lint.rules.quantization import REQUANTIZE, same_quantization, zero_point_is
 from tflite_lint.rules.scales import RECALIBRATE, over_output_scale, zero_points_fit_type
 from tflite_lint.rules.shapes import broadcastable, rank_at_most, rank_between, rank_is
