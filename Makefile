@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint test-browser conformance
 
 demo: .venv/has-core
 	$(BIN)/tflite-lint check examples
 
 test: .venv/has-test
 	$(BIN)/pytest
+
+test-browser: .venv/has-browser
+	$(BIN)/pytest tests/browser
+
+conformance: .venv/has-core
+	$(BIN)/python -m conformance score
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

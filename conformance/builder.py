@@ -58,6 +58,7 @@ class TensorSpec:
     variable: bool
     data: bytes | None
     buffer: int | None
+    has_rank: bool = False
 
 
 @dataclass
@@ -92,6 +93,7 @@ class Graph:
         variable: bool = False,
         data: bytes | None = None,
         buffer: int | None = None,
+        has_rank: bool = False,
     ) -> TensorSpec:
         """`scale` and `zero_point` may be lists; `scale=None` leaves the tensor unquantized."""
         if scale is DEFAULT:
@@ -101,7 +103,7 @@ class Graph:
         index = len(self.tensors)
         name = f"t{index}" if name is None else name
         self.tensors.append(
-            TensorSpec(index, shape, type, scales, points, axis, name, signature, variable, data, buffer)
+            TensorSpec(index, shape, type, scales, points, axis, name, signature, variable, data, buffer, has_rank)
         )
         return self.tensors[-1]
 
@@ -246,6 +248,7 @@ class _Writer:
             name=spec.name,
             quantization=quantization,
             is_variable=spec.variable,
+            has_rank=spec.has_rank,
         )
 
     def options(self, spec: OperatorSpec) -> dict[str, Any]:

@@ -17,22 +17,40 @@ from conformance.sets import ROOT, WORK, read_verdicts, verdict_file
 class Toolchain:
     name: str
     requirements: tuple[str, ...]
+    interpreter: str = "python3.11"  # its wheels, or its verdicts, hold for this one
+    installer: str | None = None  # a script beside this file, for what pip cannot install
 
     def python(self) -> Path:
         folder = WORK / "toolchains" / self.name
-        python, stamp, wanted = folder / "bin" / "python", folder / "requirements.txt", "\n".join(self.requirements)
+        python, stamp, wanted = folder / "bin" / "python", folder / "installed.txt", "\n".join(self.requirements)
         if not stamp.is_file() or stamp.read_text() != wanted:
             print(f"Installing {' '.join(self.requirements)} into {folder}", file=sys.stderr)
-            subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
-            subprocess.run([python, "-m", "pip", "install", "--quiet", *self.requirements], check=True)
+            for command in self._installation(folder):
+                if shutil.which(command[0]) is None or subprocess.run(command, check=False).returncode:
+                    sys.exit(f"{self.name} could not be installed: `{' '.join(command)}` failed or is not on PATH")
             stamp.write_text(wanted)
         return python
 
+    def _installation(self, folder: Path) -> list[list[str]]:
+        if self.installer:
+            return [["bash", str(Path(__file__).with_name(self.installer)), str(folder)]]
+        return [
+            [self.interpreter, "-m", "venv", "--clear", str(folder)],
+            [str(folder / "bin" / "python"), "-m", "pip", "install", "--quiet", *self.requirements],
+        ]
+
 
 VELA = Toolchain("vela-5.2", ("ethos-u-vela==5.2.0",))
+# Whether 4.5 crashes on a grouped convolution depends on NumPy. The two before it need a C compiler.
+VELA_4_5 = Toolchain("vela-4.5", ("ethos-u-vela==4.5.0", "numpy==2.4.6"))
+VELA_3_12 = Toolchain("vela-3.12", ("ethos-u-vela==3.12.0", "numpy<2"), "python3.10")
+VELA_3_5 = Toolchain("vela-3.5", ("ethos-u-vela==3.5.0", "setuptools<81"), "python3.10")
 LITERT = Toolchain("litert-2.4", ("ai-edge-litert==2.4.1",))
 MICRO = Toolchain("micro-2026.10", ("tflite-micro==0.dev20261023182759",))
 VELA_AND_MICRO = Toolchain("vela-and-micro", VELA.requirements + MICRO.requirements)
+ARMNN = Toolchain("armnn-23.08", ("Debian 13's Arm NN",), installer="install_armnn.sh")
+ONERT = Toolchain("onert-1.30", ("onert==0.1.0",))
+TOSA = Toolchain("tosa-1.0", ("tosa-converter-for-tflite==2026.2.0", "tosa-tools==2026.2.1"), "python3.12")
 CONVERTER = Toolchain("converter", ("tensorflow==2.21.0", "keras==3.16.0", "tf-keras==2.21.0", "tflite==2.18.0"))
 
 # For each measured target, its toolchain and its module in `recorders`.
@@ -44,6 +62,12 @@ RECORDERS = {
     "xnnpack@2.4": (LITERT, "litert"),
     "tflite-micro@2026.10": (MICRO, "micro"),
     "ethos-u55@5.2+tflite-micro@2026.10": (VELA_AND_MICRO, "chain"),
+    "ethos-u55@4.5": (VELA_4_5, "vela"),
+    "ethos-u55@3.12": (VELA_3_12, "vela"),
+    "ethos-u55@3.5": (VELA_3_5, "vela"),
+    "armnn@23.08": (ARMNN, "armnn"),
+    "onert@1.30": (ONERT, "onert"),
+    "tosa@1.0": (TOSA, "tosa"),
 }
 _NEEDS_CONVERTER = {"converted"}  # the other generators write their models with the builder
 

@@ -97,3 +97,17 @@ def only(positions: Iterable[Position]) -> Position | None:
     """The single candidate, or None rather than a guess."""
     found = list(positions)
     return found[0] if len(found) == 1 else None
+
+
+class Tensor(NamedTuple):
+    name: str
+    type_code: int
+    shape: tuple[int, ...]
+    is_dynamic: bool
+
+
+def boundary_tensors(path: Path) -> tuple[list[Tensor], list[Tensor]]:
+    """The inputs and the outputs of the main subgraph."""
+    graph = _Table(path.read_bytes(), 0).tables(2)[0]
+    tensors = [Tensor(t.text(3), t.scalar(1, "b"), t.ints(0), -1 in t.ints(7)) for t in graph.tables(0)]
+    return [tensors[i] for i in graph.ints(1)], [tensors[i] for i in graph.ints(2)]

@@ -41,7 +41,7 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _parser()
     arguments, rest = parser.parse_known_args(argv)
     # Paths may stand on both sides of a flag, as they do when a hook appends file names to its `args`.
-    if arguments.command == "check" and not any(word.startswith("-") for word in rest):
+    if "paths" in arguments and not any(word.startswith("-") for word in rest):
         arguments.paths += rest
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
@@ -62,14 +62,25 @@ def _parser() -> argparse.ArgumentParser:
         epilog="Exit status: 0 nothing at or above --fail-on, 1 findings, 2 misuse or a file that could not be read.",
     )
     check.add_argument("paths", nargs="*", metavar="PATH", help="files and folders (default: this folder)")
-    check.add_argument("--target", action="append", metavar="NAME[@RELEASE]", help="may be repeated (default: litert)")
-    check.add_argument("--output-format", choices=("text", "json", "sarif"), default="text")
+    check.add_argument(
+        "--target", action="append", metavar="NAME[@RELEASE]", help="may be repeated, or `all` (default: litert)"
+    )
+    check.add_argument("--output-format", choices=("text", "json", "sarif", "github", "html"), default="text")
     check.add_argument("--output-file", type=Path, metavar="FILE", help="write the report there instead of stdout")
     check.add_argument("--fail-on", choices=("error", "warning", "never"), help="what gives exit 1 (default: warning)")
     check.add_argument("--select", action="append", metavar="RULE", help="report only these rules")
     check.add_argument("--ignore", action="append", metavar="RULE", help="do not report these rules")
     _add_settings_flags(check)
     check.add_argument("--force-exclude", action="store_true", help="apply `exclude` to named files too")
+    accepted = check.add_mutually_exclusive_group()
+    accepted.add_argument("--baseline", metavar="FILE", help="use this baseline rather than the nearest one")
+    accepted.add_argument("--no-baseline", action="store_true", help="also report what the baseline accepts")
+
+    baseline = commands.add_parser("baseline", help="record today's findings, so that only new ones fail a check")
+    baseline.add_argument("paths", nargs="*", metavar="PATH", help="files and folders (default: this folder)")
+    baseline.add_argument("--target", action="append", metavar="NAME[@RELEASE]", help="may be repeated")
+    baseline.add_argument("--baseline", type=Path, metavar="FILE", help="write there rather than beside the settings")
+    _add_settings_flags(baseline)
 
     explain = commands.add_parser("explain", help="explain a rule, or list them all")
     explain.add_argument("rule", nargs="?", metavar="RULE")

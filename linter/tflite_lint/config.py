@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tflite_lint.options import SettingsError, parse_options, strings
+from tflite_lint.options import SettingsError, parse_budget, parse_ignored_layer, parse_options, strings
 from tflite_lint.patterns import Patterns, absolute
 from tflite_lint.settings import Options, Settings
 
@@ -18,7 +19,10 @@ else:
     import tomli as tomllib
 
 CONFIG_NAMES = ("tflite-lint.toml", "pyproject.toml")  # in one folder, the first wins
+BASELINE_NAME = "tflite-lint-baseline.json"
 NO_OPTIONS = Options()
+# Lists of tables, each of which holds for the `paths` that it names.
+_BY_PATH = {"overrides": parse_options, "budgets": parse_budget, "ignore-layers": parse_ignored_layer}
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Config:
     path: Path
     options: Options
     exclude: Patterns
-    overrides: tuple[tuple[Patterns, Options], ...]
+    overrides: tuple[tuple[Patterns | None, Options], ...]  # None is every path
 
 
 class SettingsResolver:
@@ -40,7 +44,9 @@ class SettingsResolver:
         config_file: Path | None = None,
         isolated: bool = False,
         editor_defaults: Options = NO_OPTIONS,
+        use_baseline: bool = True,
     ) -> None:
+        self._use_baseline = use_baseline
         self._flags, self._editor_defaults, self._isolated = flags, editor_defaults, isolated
         self._by_folder: dict[Path, Config | None] = {}
         self._given = None
@@ -53,12 +59,14 @@ class SettingsResolver:
         """`in_file` is what a comment in the checked file says."""
         weakest_first = [self._editor_defaults]
         if config := self.config_for(path):
-            overrides = (options for patterns, options in config.overrides if patterns.match(path))
+            overrides = (options for patterns, options in config.overrides if not patterns or patterns.match(path))
             weakest_first += (config.options, *overrides)
         settings = Settings()
         for options in (*weakest_first, in_file, self._flags):
             settings = settings.overlaid(options)
-        return settings
+        return replace(
+            settings, baseline=(settings.baseline or self._nearest_baseline(path)) if self._use_baseline else None
+        )
 
     def is_excluded(self, path: Path) -> bool:
         """What a folder's settings exclude stays excluded under settings further down."""
@@ -72,6 +80,11 @@ class SettingsResolver:
         if self._given or self._isolated:
             return self._given
         return self._nearest(absolute(path).parent)
+
+    def _nearest_baseline(self, path: Path) -> Path | None:
+        folders = [*absolute(path).parents, *([self._given.path.parent] if self._given else [])]
+        files = () if self._isolated else (folder / BASELINE_NAME for folder in folders)
+        return next(filter(os.path.isfile, files), None)
 
     def _nearest(self, folder: Path) -> Config | None:
         if folder not in self._by_folder:
@@ -109,26 +122,32 @@ def _our_table(document: dict[str, Any], path: Path) -> Any:
 def _parse(table: Any, path: Path) -> Config:
     if not isinstance(table, dict):
         raise SettingsError("[tool.tflite-lint] must be a table")
-    overrides = table.get("overrides", [])
-    if not isinstance(overrides, list) or not all(isinstance(entry, dict) for entry in overrides):
-        raise SettingsError("overrides: write each as a table in double brackets, as in [[overrides]]")
-    options = _options(table, path, "exclude", "overrides")
-    return Config(path, options, _patterns(table, "exclude", path), tuple(_override(o, path) for o in overrides))
+    options = _anchored(parse_options(table, ("exclude", *_BY_PATH)), path)
+    overrides = tuple(override for key in _BY_PATH for override in _overrides(table, key, path))
+    return Config(path, options, _patterns(table, "exclude", path), overrides)
 
 
-def _override(table: dict[str, Any], path: Path) -> tuple[Patterns, Options]:
+def _overrides(table: dict[str, Any], key: str, path: Path) -> Iterator[tuple[Patterns | None, Options]]:
+    entries = table.get(key, [])
     try:
-        options = _options(table, path, "paths")
-        if not table.get("paths"):
-            raise SettingsError('each needs `paths`, such as paths = ["models/mcu/"]')
-        return _patterns(table, "paths", path), options
+        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+            prefix = "tool.tflite-lint." if path.name == "pyproject.toml" else ""
+            raise SettingsError(f"write each as a table in double brackets, as in [[{prefix}{key}]]")
+        for entry in entries:
+            options = _anchored(_BY_PATH[key](entry, ("paths",)), path)
+            if key == "overrides" and not entry.get("paths"):
+                raise SettingsError('each needs `paths`, such as paths = ["models/mcu/"]')
+            yield _patterns(entry, "paths", path) if "paths" in entry else None, options
     except SettingsError as error:
-        raise SettingsError(f"overrides: {error}") from None
+        raise SettingsError(f"{key}: {error}") from None
 
 
-def _options(table: dict[str, Any], path: Path, *other_keys: str) -> Options:
-    options = parse_options(table, other_keys)
-    return replace(options, resolver=path.parent / options.resolver) if options.resolver else options
+def _anchored(options: Options, path: Path) -> Options:
+    """A path in a settings file starts at that file's folder."""
+    files: dict[str, Any] = {
+        name: path.parent / value for name, value in vars(options).items() if isinstance(value, Path)
+    }
+    return replace(options, **files)
 
 
 def _patterns(table: dict[str, Any], key: str, path: Path) -> Patterns:

@@ -56,6 +56,8 @@ class Diagnostic:
     span: Span | None = None
     related: tuple[Related, ...] = ()
     fixes: tuple[Fix, ...] = ()
+    about: str | None = None  # the layer argument at fault, as in Constraint.about
+    source: Span | None = None  # for a model file, the line of the script that it is paired with
     identity: str = ""  # tells it from others of its rule and target, and survives retraining and moved lines
 
 
@@ -79,6 +81,7 @@ class TargetResult:
     summary: str  # "12 of 13 operators on the NPU (96% of MACs), 2 NPU partitions"
     mac_share: float | None = None  # on the accelerator; None without one, or where it cannot be told
     partitions: int | None = None
+    arena_bytes: int | None = None  # a lower bound
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,8 @@ class FileReport:
     has_default_target: bool = False  # nobody chose a target for it
     source: tuple[str, ...] | None = None  # the text of a script, or of each cell of a notebook
     dependencies: tuple[str, ...] = ()  # other files that the result was read from
+    baselined: int = 0  # findings that the baseline accepts
+    gone: tuple[str, ...] = ()  # findings of the baseline that no longer occur
 
     @property
     def all_diagnostics(self) -> tuple[Diagnostic, ...]:

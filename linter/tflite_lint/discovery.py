@@ -8,9 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from tflite_lint.config import SettingsResolver
+from tflite_lint.formats import CARRIER_SUFFIXES, MODEL_SUFFIXES
 from tflite_lint.patterns import Patterns, absolute
 
-SUFFIXES = (".tflite",)
+SUFFIXES = MODEL_SUFFIXES + CARRIER_SUFFIXES
 _OTHER_PEOPLES_FOLDERS = {".git", ".hg", ".svn", ".tox", ".nox", "node_modules", "site-packages", "__pycache__"}
 
 

@@ -6,11 +6,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from tflite_lint import baseline
 from tflite_lint.config import SettingsResolver
 from tflite_lint.diagnostics import Diagnostic, FileReport, ModelReport, Severity
+from tflite_lint.findings.budgets import check_budgets
 from tflite_lint.findings.diagnose import diagnose, diagnose_flaws
+from tflite_lint.findings.grouping import group
 from tflite_lint.findings.summary import summarize
-from tflite_lint.formats import UnreadableError, load_content, read_models
+from tflite_lint.findings.wording import word_wrong_length
+from tflite_lint.formats import UnreadableError, read_file
 from tflite_lint.model import Model
 from tflite_lint.options import SettingsError
 from tflite_lint.rules.flaws import find_flaws
@@ -25,10 +29,19 @@ def check_file(path: str, resolver: SettingsResolver) -> FileReport:
     """Raises SettingsError. Whatever is wrong with the file itself is in the report."""
     settings = resolver.settings_for(Path(path))
     try:
-        models = read_models(load_content(Path(path)))
+        contents = read_file(Path(path))
     except UnreadableError as error:
         return FileReport(path, error=str(error))
-    return file_report(path, [check_model(model, settings) for model in models], settings)
+    models = [_placed(check_model(model, settings)) for model in contents.models]
+    lengths = apply_settings(map(word_wrong_length, contents.wrong_lengths), settings)
+    report = replace(file_report(path, models, settings), diagnostics=lengths)
+    return against_baseline(replace(report, error=" ".join(contents.errors[:3]) or report.error), settings)
+
+
+def _placed(report: ModelReport) -> ModelReport:
+    """In C source, findings sit on the array's declaration."""
+    span = report.model.span
+    return replace(report, diagnostics=tuple(replace(d, span=d.span or span) for d in report.diagnostics))
 
 
 def file_report(path: str, models: Iterable[ModelReport], settings: Settings) -> FileReport:
@@ -45,19 +58,28 @@ def file_report(path: str, models: Iterable[ModelReport], settings: Settings) ->
     )
 
 
+def against_baseline(report: FileReport, settings: Settings) -> FileReport:
+    """The last step for every file."""
+    if settings.baseline is None or not (report.models or report.diagnostics):
+        return report
+    return baseline.apply(report, settings, settings.baseline, baseline.load(settings.baseline))
+
+
 def check_model(model: Model, settings: Settings) -> ModelReport:
     flaws = find_flaws(model)
-    target_settings = TargetSettings(settings.custom_operators, _read_resolver(settings.resolver))
-    assessments = [Assessment(model, load_target(label), flaws, target_settings).run() for label in settings.targets]
-    found = [*diagnose_flaws(flaws, assessments), *(d for assessment in assessments for d in diagnose(assessment))]
+    resolver = _read_resolver(settings.resolver)
+    build = TargetSettings(settings.custom_operators, resolver, settings.tosa_profiles, settings.tosa_extensions)
+    assessments = [Assessment(model, load_target(label), flaws, build).run() for label in settings.targets]
+    results = tuple(map(summarize, assessments))
+    found = [*diagnose_flaws(flaws, assessments), *check_budgets(model, results, settings.budgets)]
+    ignored = 0
+    for assessment in assessments:
+        findings = group(assessment, settings.ignore_layers)
+        found += diagnose(assessment, (finding for finding in findings if not finding.is_ignored))
+        ignored += sum(finding.is_ignored for finding in findings)
     reported = apply_settings(found, settings)
-    return ModelReport(
-        model,
-        targets=tuple(map(summarize, assessments)),
-        diagnostics=reported,
-        suppressed=len(found) - len(reported),
-        bugs=tuple(bug for assessment in assessments for bug in assessment.bugs),
-    )
+    bugs = tuple(bug for assessment in assessments for bug in assessment.bugs)
+    return ModelReport(model, results, reported, ignored + len(found) - len(reported), bugs)
 
 
 def apply_settings(diagnostics: Iterable[Diagnostic], settings: Settings) -> tuple[Diagnostic, ...]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from enum import Enum
 from pathlib import Path
@@ -10,8 +11,8 @@ from typing import Any, TypeVar
 from tflite_lint.diagnostics import FailOn, Severity
 from tflite_lint.model.graph import CUSTOM_PREFIX
 from tflite_lint.rules.catalog import rule_names
-from tflite_lint.settings import Options, QuantizationMode
-from tflite_lint.targets import UnknownTargetError, canonical_label
+from tflite_lint.settings import Budget, IgnoredLayer, Options, QuantizationMode
+from tflite_lint.targets import UnknownTargetError, all_targets, canonical_label, tosa_features, without_releases
 from tflite_lint.words import either, printable, unknown_name
 
 Choice = TypeVar("Choice", bound=Enum)
@@ -23,17 +24,41 @@ class SettingsError(Exception):
 
 def parse_options(table: Mapping[str, Any], other_keys: Collection[str] = ()) -> Options:
     """`other_keys` are those that the caller reads from the same table."""
+    return Options(**{key.replace("-", "_"): value for key, value in _read(table, _KEYS, other_keys).items()})
+
+
+def parse_budget(table: Mapping[str, Any], other_keys: Collection[str] = ()) -> Options:
+    limits = _read(table, {"targets": _targets, **_LIMITS}, other_keys)
+    labels = limits.pop("targets", ())
+    if not limits:
+        raise SettingsError(f"each needs a limit: {either(_LIMITS)}")
+    # A budget for a bare name holds for every release.
+    pinned = {canonical_label(name) for name in _names(table.get("targets", [])) if "@" in name}
+    targets = frozenset(label if label in pinned else without_releases(label) for label in labels)
+    return Options(budgets=(Budget(targets, limits),))
+
+
+def parse_ignored_layer(table: Mapping[str, Any], other_keys: Collection[str] = ()) -> Options:
+    values = _read(table, _IGNORED_LAYER, other_keys)
+    if missing := [f"`{key}`" for key in _IGNORED_LAYER if not values.get(key, "").strip()]:
+        raise SettingsError(f"each needs a rule, a layer and a reason, but one has no {either(missing)}")
+    return Options(ignore_layers=(IgnoredLayer(values["rule"], values["layer"].strip()),))
+
+
+def _read(
+    table: Mapping[str, Any], keys: Mapping[str, Callable[[Any], Any]], others: Collection[str]
+) -> dict[str, Any]:
     values = {}
     for key, value in table.items():
-        if key in _KEYS:
+        if key in keys:
             try:
-                values[key.replace("-", "_")] = _KEYS[key](value)
+                values[key] = keys[key](value)
             except SettingsError as error:
                 raise SettingsError(f"{key}: {error}") from None
-        elif key not in other_keys:
-            known = [*_KEYS, *other_keys]
+        elif key not in others:
+            known = [*keys, *others]
             raise SettingsError(unknown_name("setting", key, known, f"here you can set {either(known)}"))
-    return Options(**values)
+    return values
 
 
 def strings(value: Any) -> list[str]:
@@ -57,7 +82,8 @@ def _names(value: Any) -> list[str]:
 
 def _targets(value: Any) -> tuple[str, ...]:
     try:
-        labels = tuple(dict.fromkeys(map(canonical_label, _names(value))))
+        groups = (all_targets() if name.lower() == "all" else [canonical_label(name)] for name in _names(value))
+        labels = tuple(dict.fromkeys(label for group in groups for label in group))
     except UnknownTargetError as error:
         raise SettingsError(str(error)) from None
     if not labels:
@@ -95,6 +121,49 @@ def _path(value: Any) -> Path:
     return Path(value.replace("\\", "/"))
 
 
+def _features(known: Collection[str], value: Any, least: int) -> frozenset[str]:
+    names = frozenset(name.lower() for name in _names(value))
+    for name in sorted(names - set(known)):
+        raise SettingsError(unknown_name("name", name, known, f"choose from {either(sorted(known))}"))
+    if len(names) < least:
+        raise SettingsError(f"name at least one of {either(sorted(known))}")
+    return names
+
+
+def _number(value: Any, most: float = float("inf")) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
+        expected = "a number" if most == float("inf") else f"a number from 0 to {most}"
+        raise SettingsError(f"expected {expected}, found {printable(repr(value))}")
+    return value
+
+
+def _percent(value: Any) -> float:
+    if 0 < _number(value, most=100) < 1:
+        raise SettingsError(f"{value} would mean {value}%; write {100 * value:g} for {100 * value:g}%")
+    return _number(value)
+
+
+def _size(value: Any) -> float:
+    if not isinstance(value, str):
+        return _number(value)
+    found = re.fullmatch(r"\s*(\d{1,15}(?:\.\d+)?)\s*([a-z]*)\s*", value.lower())
+    if not found or found[2] not in _UNITS:
+        raise SettingsError(f'expected a number of bytes, or a size such as "250 KiB", found {printable(repr(value))}')
+    return round(float(found[1]) * _UNITS[found[2]])
+
+
+_UNITS = {"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
+_LIMITS: dict[str, Callable[[Any], float]] = {
+    "min-mac-percent": _percent,
+    "max-partitions": _number,
+    "max-size": _size,
+    "max-arena": _size,
+}
+_IGNORED_LAYER: dict[str, Callable[[Any], str]] = {
+    "rule": lambda value: rule_name(str(value)),
+    "layer": str,
+    "reason": str,
+}
 _KEYS: dict[str, Callable[[Any], Any]] = {
     "targets": _targets,
     "select": _selection,
@@ -103,5 +172,9 @@ _KEYS: dict[str, Callable[[Any], Any]] = {
     "fail-on": lambda value: _choice(FailOn, value),
     "custom-operators": lambda value: frozenset(name.removeprefix(CUSTOM_PREFIX) for name in _names(value)),
     "quantization": lambda value: _choice(QuantizationMode, value),
+    "tosa-profiles": lambda value: _features(tosa_features.PROFILES, value, least=1),
+    "tosa-extensions": lambda value: _features(tosa_features.EXTENSIONS, value, least=0),
     "resolver": _path,
+    "source": _path,
+    "baseline": _path,
 }

@@ -8,6 +8,8 @@ from enum import Enum
 from pathlib import Path
 
 from tflite_lint.diagnostics import FailOn, Severity
+from tflite_lint.model import Operator
+from tflite_lint.model.naming import names_layer
 from tflite_lint.targets import DEFAULT_TARGET, canonical_label
 
 
@@ -22,17 +24,38 @@ class QuantizationMode(Enum):
 
 
 @dataclass(frozen=True)
+class IgnoredLayer:
+    rule: str
+    layer: str  # may have wildcards
+
+    def covers(self, rule: str, op: Operator | None) -> bool:
+        return rule == self.rule and op is not None and names_layer(self.layer, op)
+
+
+@dataclass(frozen=True)
+class Budget:
+    targets: frozenset[str]  # with or without releases; none is every target
+    limits: Mapping[str, float]  # by the setting's name
+
+
+@dataclass(frozen=True)
 class Options:
     """Flags, a table of a settings file, or an editor's defaults. None leaves the choice to a weaker source."""
 
     targets: tuple[str, ...] | None = None
     select: frozenset[str] | None = None
     ignore: frozenset[str] = frozenset()
+    ignore_layers: tuple[IgnoredLayer, ...] = ()
     severity: Mapping[str, Severity] = field(default_factory=dict)
     fail_on: FailOn | None = None
+    budgets: tuple[Budget, ...] = ()
     custom_operators: frozenset[str] = frozenset()
     quantization: QuantizationMode | None = None
+    tosa_profiles: frozenset[str] | None = None
+    tosa_extensions: frozenset[str] | None = None
     resolver: Path | None = None
+    source: Path | None = None
+    baseline: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -41,25 +64,29 @@ class Settings:
     has_default_target: bool = True
     select: frozenset[str] | None = None  # None is every rule
     ignore: frozenset[str] = frozenset()
+    ignore_layers: tuple[IgnoredLayer, ...] = ()
     severity: Mapping[str, Severity] = field(default_factory=dict)
     fail_on: FailOn = FailOn.WARNING
+    budgets: tuple[Budget, ...] = ()
     custom_operators: frozenset[str] = frozenset()
     quantization: QuantizationMode | None = None  # None is what the targets need
+    tosa_profiles: frozenset[str] | None = None  # None is all of them
+    tosa_extensions: frozenset[str] | None = None
     resolver: Path | None = None  # the C++ file that registers TFLite Micro's kernels
+    source: Path | None = None  # the script that makes the model
+    baseline: Path | None = None
 
     def overlaid(self, options: Options) -> Settings:
         """These settings under a stronger source. Selecting a rule there lifts an `ignore` made here."""
+        stated = {name: value for name, value in vars(options).items() if value is not None}
         return replace(
-            self,
-            targets=options.targets or self.targets,
+            replace(self, **stated),
             has_default_target=self.has_default_target and not options.targets,
-            select=self.select if options.select is None else options.select,
             ignore=(self.ignore - (options.select or frozenset())) | options.ignore,
+            ignore_layers=self.ignore_layers + options.ignore_layers,
             severity={**self.severity, **options.severity},
-            fail_on=options.fail_on or self.fail_on,
+            budgets=self.budgets + options.budgets,
             custom_operators=self.custom_operators | options.custom_operators,
-            quantization=options.quantization or self.quantization,
-            resolver=options.resolver or self.resolver,
         )
 
     def reports(self, rule: str) -> bool:

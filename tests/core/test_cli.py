@@ -7,7 +7,7 @@ import pytest
 
 from samples import clean, custom, falls_back
 from tflite_lint import __version__
-from tflite_lint.commands import check
+from tflite_lint.commands import progress
 from tflite_lint.rules.catalog import rule_names
 
 
@@ -146,7 +146,7 @@ def test_colour_on_a_terminal_only(cli, project, monkeypatch):
 
 
 def test_a_long_run_shows_progress_on_a_terminal(cli, project, monkeypatch):
-    monkeypatch.setattr(check, "_SECONDS_BEFORE_PROGRESS", -1)
+    monkeypatch.setattr(progress, "_SECONDS_BEFORE_PROGRESS", -1)
     assert cli("check", project("m.tflite", clean())).err == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert "0/1" in cli("check", "m.tflite").err

@@ -1,11 +1,12 @@
 import random
+import tracemalloc
 
 import pytest
 
 from conformance.builder import Graph, _Writer
 from linting import lint, read
 from samples import clean, falls_back
-from tflite_lint.formats import UnreadableError, load_content, read_models
+from tflite_lint.formats import UnreadableError, read_file
 from tflite_lint.model import UnknownValueError
 
 
@@ -61,9 +62,12 @@ def test_a_large_file_is_mapped_rather_than_read(tmp_path):
     graph = Graph()
     graph.constant([7])
     (tmp_path / "big").write_bytes(graph.to_bytes(data_offset=20 << 20))
-    content = load_content(tmp_path / "big")
-    assert not isinstance(content, bytes)
-    assert read_models(content)[0].subgraphs[0].tensors[0].values == (7,)
+    tracemalloc.start()
+    (model,) = read_file(tmp_path / "big").models
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert model.subgraphs[0].tensors[0].values == (7,)
+    assert peak < 1 << 20
 
 
 def test_packed_values_are_unknown():

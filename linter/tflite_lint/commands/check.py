@@ -5,23 +5,25 @@ from __future__ import annotations
 import os
 import shutil
 import sys
-import time
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from tflite_lint.commands import CLEAN, FINDINGS, TROUBLE, complain
+from tflite_lint.commands.progress import with_progress
 from tflite_lint.config import SettingsResolver
 from tflite_lint.diagnostics import FileReport
 from tflite_lint.discovery import find_files
 from tflite_lint.engine import check_file
 from tflite_lint.options import parse_options
+from tflite_lint.reporters.github import render_github
+from tflite_lint.reporters.html import render_html
 from tflite_lint.reporters.json_report import render_json
 from tflite_lint.reporters.sarif import render_sarif
 from tflite_lint.reporters.text import render_text
 from tflite_lint.words import listing
 
-_SECONDS_BEFORE_PROGRESS = 1.0
+_RENDERERS = {"json": render_json, "sarif": render_sarif, "github": render_github, "html": render_html}
 
 
 def run(arguments: Namespace) -> int:
@@ -30,15 +32,16 @@ def run(arguments: Namespace) -> int:
         "select": arguments.select,
         "ignore": arguments.ignore,
         "fail-on": arguments.fail_on,
+        "baseline": arguments.baseline,
     }
     options = parse_options({key: value for key, value in flags.items() if value is not None})
-    resolver = SettingsResolver(options, arguments.config, arguments.isolated)
+    resolver = SettingsResolver(options, arguments.config, arguments.isolated, use_baseline=not arguments.no_baseline)
     paths = arguments.paths or ["."]
     files = find_files(paths, resolver, arguments.force_exclude)
     if arguments.output_file and os.path.realpath(arguments.output_file) in map(os.path.realpath, files):
         complain("the report would overwrite a file that is being checked", str(arguments.output_file))
         return TROUBLE
-    reports = [check_file(file, resolver) for file in _with_progress(files)]
+    reports = [check_file(file, resolver) for file in with_progress(files)]
 
     is_written = _write(reports, arguments.output_format, arguments.output_file)
     for report in reports:
@@ -51,25 +54,13 @@ def run(arguments: Namespace) -> int:
     return FINDINGS if any(report.fails for report in reports) else CLEAN
 
 
-def _with_progress(files: Sequence[str]) -> Iterator[str]:
-    """Shows a bar once the run has proved long, so that a short one does not pay for the import."""
-    started = time.monotonic()
-    for done, file in enumerate(files):
-        if time.monotonic() - started > _SECONDS_BEFORE_PROGRESS and sys.stderr.isatty():
-            from tqdm import tqdm
-
-            yield from tqdm(files[done:], initial=done, total=len(files), unit="file", leave=False)
-            return
-        yield file
-
-
 def _write(reports: Sequence[FileReport], output_format: str, output_file: Path | None) -> bool:
     if output_format == "text":
         on_terminal = output_file is None and sys.stdout.isatty()
         colour = on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         text = render_text(reports, colour, shutil.get_terminal_size().columns if on_terminal else None)
     else:
-        text = {"json": render_json, "sarif": render_sarif}[output_format](reports)
+        text = _RENDERERS[output_format](reports)
     if output_file is None:
         sys.stdout.write(text)
         sys.stdout.flush()

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from tflite_lint.diagnostics import Diagnostic, Severity
 from tflite_lint.findings import wording
 from tflite_lint.findings.compiled import COMPILED_FOR
-from tflite_lint.findings.grouping import Finding, group
+from tflite_lint.findings.grouping import Finding
+from tflite_lint.findings.releases import ReleaseAdvisor
 from tflite_lint.model import is_known
 from tflite_lint.model.cost import work
 from tflite_lint.rules.flaws import Flaw, FlawKind
@@ -23,11 +25,18 @@ def diagnose_flaws(flaws: Sequence[Flaw], assessments: Sequence[Assessment]) -> 
         yield wording.word_flaws(alike, refusing)
 
 
-def diagnose(assessment: Assessment) -> Iterator[Diagnostic]:
+def diagnose(assessment: Assessment, findings: Iterable[Finding]) -> Iterator[Diagnostic]:
     target, operators = assessment.target, assessment.model.operators
     negligible = _negligible_work(assessment)
-    for finding in group(assessment):
-        yield wording.word_finding(finding, target, _severity(finding, negligible))
+    advisor = ReleaseAdvisor(assessment)
+    for finding in findings:
+        diagnostic = wording.word_finding(finding, target, _severity(finding, negligible))
+        # No release of an integer NPU's compiler takes a float model, so that is not tried.
+        if not (finding.cause and finding.cause.is_model_wide) and (
+            other := advisor.release_that_takes(finding.operators)
+        ):
+            diagnostic = replace(diagnostic, help=f"{diagnostic.help}; or switch to {other}, which takes it as it is")
+        yield diagnostic
     yield from assessment.reports
     if undecided := [op for op in operators if assessment.verdict(op) is Verdict.UNKNOWN]:
         yield wording.word_undecided(undecided, target)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from tflite_lint.findings.cause import Cause
 from tflite_lint.findings.causes import find_causes
 from tflite_lint.model import Operator, Origin
+from tflite_lint.settings import IgnoredLayer
 from tflite_lint.targets.assessment import Assessment, Violation
 
 
@@ -16,6 +17,7 @@ class Finding:
     rule: str
     cause: Cause | None
     origin: Origin | None  # the layer of a script that it is shown on
+    is_ignored: bool
     violations: list[Violation] = field(default_factory=list)
 
     @property
@@ -25,7 +27,8 @@ class Finding:
         return sorted(operators, key=lambda op: (op.name in ("QUANTIZE", "DEQUANTIZE"), op.position))
 
 
-def group(assessment: Assessment) -> list[Finding]:
+def group(assessment: Assessment, ignored: Sequence[IgnoredLayer]) -> list[Finding]:
+    """The violations on ignored layers are put into findings of their own."""
     if not assessment.violations:
         return []
     candidates: dict[Operator | None, list[Cause]] = {}
@@ -41,8 +44,9 @@ def group(assessment: Assessment) -> list[Finding]:
         rule = cause.rule if cause else constraint.rule
         text = (cause.reason, cause.help) if cause else (constraint.required, constraint.help)
         place = origin.span if origin and not (cause and cause.is_model_wide) else None
-        key = (rule, text, violation.consequence, violation.toolchain, place)
-        findings.setdefault(key, Finding(rule, cause, origin)).violations.append(violation)
+        is_ignored = any(entry.covers(rule, violation.operator) for entry in ignored)
+        key = (rule, text, violation.consequence, violation.toolchain, place, is_ignored)
+        findings.setdefault(key, Finding(rule, cause, origin, is_ignored)).violations.append(violation)
     return list(findings.values())
 
 

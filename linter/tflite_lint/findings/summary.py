@@ -51,6 +51,7 @@ def summarize(assessment: Assessment) -> TargetResult:
         summary="; ".join((summary, *assessment.remarks)),
         mac_share=share,
         partitions=partitions,
+        arena_bytes=assessment.arena_bytes,
     )
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from tflite_lint.diagnostics import Diagnostic, Severity
 from tflite_lint.findings.grouping import Finding
+from tflite_lint.formats.contents import WrongLength
 from tflite_lint.model import Argument, Operator, Origin, Position
-from tflite_lint.model.naming import layer_name
+from tflite_lint.model.naming import stable_name
 from tflite_lint.rules.flaws import Flaw
 from tflite_lint.targets.assessment import Consequence, Violation
 from tflite_lint.targets.target import Target
@@ -51,6 +51,7 @@ def word_finding(finding: Finding, target: Target, severity: Severity) -> Diagno
         operators=_positions(operators),
         span=argument.span if argument else origin.span if origin else None,
         related=(argument.related if argument else ()) + (origin.related if origin else ()),
+        about=None if cause else first.constraint.about,
         identity=_identity(operators),
     )
 
@@ -103,6 +104,18 @@ def word_compiled(operators: Sequence[Operator], target: Target, accelerator: st
     )
 
 
+def word_wrong_length(length: WrongLength) -> Diagnostic:
+    return Diagnostic(
+        rule="array-length-mismatch",
+        severity=Severity.WARNING,
+        target=None,
+        message=f"{length.constant} is {length.stated:,}, but {length.array} holds {count(length.actual, 'byte')}.",
+        help=f"generate the file again, or define it as sizeof({length.array})",
+        span=length.span,
+        identity=length.constant,
+    )
+
+
 def describe_operators(operators: Sequence[Operator]) -> str:
     """As in "CONV_2D", "3 CONV_2D operators" or "5 operators (3 ADD and 2 MUL)"."""
     names = Counter(op.bare_name for op in operators)
@@ -140,8 +153,4 @@ def _positions(operators: Sequence[Operator]) -> tuple[Position, ...]:
 
 
 def _identity(operators: Sequence[Operator]) -> str:
-    if not operators:
-        return ""
-    first = operators[0]
-    # Keras numbers its layers across a whole process, so the digits change from one export to the next.
-    return f"{first.name} {first.origin.layer if first.origin else re.sub(r'[_0-9]+', '', layer_name(first))}"
+    return f"{operators[0].name} {stable_name(operators[0])}" if operators else ""

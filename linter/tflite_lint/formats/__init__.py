@@ -1,36 +1,65 @@
-"""Bytes to models."""
+"""Files to models: a flatbuffer, a zip bundle or C source, told apart by content."""
 
 from __future__ import annotations
 
 import mmap
+import os
 import stat
 from pathlib import Path
+from typing import IO
 
+from tflite_lint.formats.contents import Contents, is_flatbuffer
 from tflite_lint.formats.errors import UnreadableError
 from tflite_lint.formats.impostors import HEAD_SIZE, describe_impostor
 from tflite_lint.model import Model
 
-__all__ = ["UnreadableError", "load_content", "read_models"]
+__all__ = ["CARRIER_SUFFIXES", "MODEL_SUFFIXES", "UnreadableError", "read_file", "read_models"]
+
+MODEL_SUFFIXES = (".tflite", ".lite", ".tfl", ".task")
+_C_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inc", ".ino")
+CARRIER_SUFFIXES = (".bin", *_C_SUFFIXES)  # most such files hold no model, and that is no error
 
 # A larger file is mapped, so that its weights cost no memory until a rule reads them. A smaller one is copied,
 # which is as quick and cannot be hurt by an exporter that rewrites the file meanwhile.
 _MAP_FROM = 16 << 20
 
 
-def load_content(path: Path) -> bytes | mmap.mmap:
+def read_file(path: Path) -> Contents:
     try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode) and not stat.S_ISDIR(status.st_mode):
+        mode = path.stat().st_mode
+        if not stat.S_ISREG(mode) and not stat.S_ISDIR(mode):
             raise UnreadableError("This is a pipe or a device, not a file; save the model to a file and check that.")
         with path.open("rb") as file:
-            return file.read() if status.st_size < _MAP_FROM else mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            return _read(file, path.suffix.lower())
     except OSError as error:
         raise UnreadableError(f"This cannot be read ({error.strerror}); check the path and its permissions.") from None
 
 
-def read_models(content: bytes | mmap.mmap) -> list[Model]:
-    if content[4:8] != b"TFL3":
+def read_models(content: bytes) -> list[Model]:
+    """For a model that is already in memory."""
+    if not is_flatbuffer(content):
         raise UnreadableError(describe_impostor(content[:HEAD_SIZE]))
-    from tflite_lint.formats.flatbuffer import read_flatbuffer  # brings numpy, which scripts do without
+    contents = Contents()
+    contents.add(content)
+    if contents.errors:
+        raise UnreadableError(contents.errors[0])
+    return contents.models
 
-    return [read_flatbuffer(content)]
+
+def _read(file: IO[bytes], suffix: str) -> Contents:
+    head, contents = file.read(HEAD_SIZE), Contents()
+    file.seek(0)
+    if is_flatbuffer(head):
+        is_large = os.fstat(file.fileno()).st_size >= _MAP_FROM
+        contents.add(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if is_large else file.read())
+    elif suffix in _C_SUFFIXES or (b"\0" not in head and suffix != ".bin"):
+        from tflite_lint.formats.c_array import read_c_arrays
+
+        contents = read_c_arrays(file.read())
+    elif suffix != ".bin" or head.lstrip(b"\0").startswith(b"PK"):
+        from tflite_lint.formats.bundle import is_bundle, read_bundle
+
+        contents = read_bundle(file) if is_bundle(file) else contents
+    if not contents.models and not contents.errors and suffix not in CARRIER_SUFFIXES:
+        raise UnreadableError(describe_impostor(head))
+    return contents

@@ -70,14 +70,14 @@ class _Reader:
         if offset > 1:
             if offset + size > len(self._content):
                 raise ValueError("data lies past the end of the file")
-            return memoryview(self._content)[offset : offset + size] or None
-        return None if isinstance(inline, int) else memoryview(inline) or None
+            return memoryview(self._content)[offset : offset + size]
+        return None if isinstance(inline, int) else memoryview(inline)
 
     def _data(self, buffer: Any) -> memoryview | None:
         inline = buffer.DataAsNumpy()
-        if isinstance(inline, int) or not len(inline):
-            return self._view(0, buffer.Offset(), buffer.Size())
-        return memoryview(inline)
+        if not isinstance(inline, int) and len(inline):
+            return memoryview(inline)
+        return self._view(inline, buffer.Offset(), buffer.Size())
 
     def _subgraph(self, index: int, graph: Any) -> Subgraph:
         tensors = tuple(
@@ -91,6 +91,7 @@ class _Reader:
             operators=tuple(self._operator((index, i), operator, tensors) for i, operator in enumerate(operators)),
             inputs=self._present(graph.InputsAsNumpy(), tensors, f"the input list of subgraph {index}"),
             outputs=self._present(graph.OutputsAsNumpy(), tensors, f"the output list of subgraph {index}"),
+            has_lists=not (graph.InputsIsNone() or graph.OutputsIsNone()),
         )
 
     def _tensor(self, graph: int, index: int, tensor: Any) -> Tensor:
@@ -101,6 +102,8 @@ class _Reader:
             data = None
         elif buffer < len(self._buffers):
             data = self._buffers[buffer]
+            if data is not None and not data and 0 not in schema.vector(shape):
+                data = None  # some writers give every tensor an empty vector; only an empty tensor is then a constant
         else:
             holder = f"tensor {index} of subgraph {graph}"
             self._bad_indices.append(BadIndex(holder, "buffer", buffer, len(self._buffers), tensor=(graph, index)))
@@ -116,6 +119,7 @@ class _Reader:
             buffer=buffer,
             is_variable=tensor.IsVariable(),
             is_sparse=tensor.Sparsity() is not None,
+            has_rank=tensor.HasRank(),
             has_shape=not isinstance(shape, int),
         )
 
@@ -139,6 +143,7 @@ class _Reader:
             options_type=options_type,
             version=version,
             custom_options=custom_options,
+            has_lists=not (operator.InputsIsNone() or operator.OutputsIsNone()),
             intermediates=self._present(operator.IntermediatesAsNumpy(), tensors, holder, position),
         )
         for callee in called_subgraphs(result):

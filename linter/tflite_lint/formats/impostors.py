@@ -28,7 +28,10 @@ _IMPOSTORS = (
         rb"PK\x03\x04.{26}[^/]{1,100}/data\.pkl",
         "This is a PyTorch checkpoint (a zip archive), not a TFLite model; export it with litert-torch.",
     ),
-    (rb"\0*PK(\x03\x04|\x05\x06)", "This is a zip archive, not a model; unpack it and check the .tflite file inside."),
+    (
+        rb"\0*PK(\x03\x04|\x05\x06)",
+        "This is a zip archive with no TFLite model in it, or one that is cut short; check which file was copied.",
+    ),
     (rb"\x1f\x8b", "This is a gzip archive, not a model; unpack it and check the .tflite file inside."),
     # Protocol buffers have no magic number. ONNX starts with a small IR version, then a producer, domain or graph.
     (

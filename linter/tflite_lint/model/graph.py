@@ -34,6 +34,9 @@ class Operator:
     custom_options: memoryview | None = None
     intermediates: tuple[Tensor, ...] = ()
     origin: Origin | None = None
+    has_lists: bool = (
+        True  # False when the file leaves out the field for inputs or outputs, which is not the same as empty
+    )
     graph: Subgraph = field(init=False, repr=False)
 
     @property
@@ -98,6 +101,7 @@ class Subgraph:
     operators: tuple[Operator, ...]
     inputs: tuple[Tensor, ...]
     outputs: tuple[Tensor, ...]
+    has_lists: bool = True  # as for an operator
     model: Model = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -174,8 +178,9 @@ class Model:
     signatures: tuple[Signature, ...] = ()
     metadata: Mapping[str, memoryview] = field(default_factory=dict)
     bad_indices: tuple[BadIndex, ...] = ()
-    span: Span | None = None  # where a script makes it
+    span: Span | None = None  # where a script makes it, or C source declares it
     layers: tuple[Layer, ...] = ()
+    size: int | None = None  # in bytes; a predicted model has none
 
     def __post_init__(self) -> None:
         for graph in self.subgraphs:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from fnmatch import fnmatchcase
 
 from tflite_lint.model.graph import Operator
 
@@ -14,10 +15,27 @@ _LONGEST = 60
 
 
 def layer_name(op: Operator) -> str:
+    layer = _layer(op)
+    return layer if len(layer) <= _LONGEST else f"...{layer[3 - _LONGEST :]}"
+
+
+def _layer(op: Operator) -> str:
     """`model/re_lu/Relu;model/conv2d/convolution` gives `model/conv2d`."""
     names = [tensor.name for tensor in op.outputs[:1]] + [t.name for t in op.present_inputs if t.is_constant]
     name = next((name for name in names if name and not _MADE_UP.match(name)), names[0] if op.outputs else "")
     parts = name.split(";")
     part = _STORAGE.sub("", next((part for part in parts if not _FUSED_IN.search(part)), parts[0]))
-    layer = part.rpartition("/")[0] if part.count("/") > 1 else part
-    return layer if len(layer) <= _LONGEST else f"...{layer[3 - _LONGEST :]}"
+    return part.rpartition("/")[0] if part.count("/") > 1 else part
+
+
+def stable_name(op: Operator) -> str:
+    """A layer's name without its digits: Keras numbers layers across a process, so they change between exports."""
+    return op.origin.layer if op.origin else re.sub(r"_?\d+", "", _layer(op))
+
+
+def names_layer(pattern: str, op: Operator) -> bool:
+    """Whether a user's pattern fits the layer as findings name it, a part of that path, or the output tensor."""
+    names = [layer_name(op), _layer(op), *(tensor.name for tensor in op.outputs[:1])]
+    if op.origin:
+        names.append(op.origin.layer)
+    return pattern in names or any(fnmatchcase(f"/{name}/", f"*/{pattern}/*") for name in names)

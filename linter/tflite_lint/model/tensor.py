@@ -52,6 +52,7 @@ class Tensor:
     is_variable: bool = False
     is_sparse: bool = False
     has_shape: bool = True  # False when the file has no shape field, which some toolchains tell from a scalar
+    has_rank: bool = True  # without this flag of the file, MLIR reads an empty shape as unranked
 
     @property
     def rank(self) -> int:

@@ -23,6 +23,8 @@ def _file(report: FileReport) -> Json:
         "error": report.error,
         "models": [_model(model) for model in report.models],
         "diagnostics": [_diagnostic(diagnostic) for diagnostic in report.diagnostics],
+        "baselined": report.baselined,
+        "gone": report.gone,
     }
 
 
@@ -56,6 +58,7 @@ def _target(result: TargetResult) -> Json:
         "summary": result.summary,
         "mac_share": result.mac_share,
         "partitions": result.partitions,
+        "arena_bytes": result.arena_bytes,
     }
 
 
@@ -68,6 +71,7 @@ def _diagnostic(diagnostic: Diagnostic) -> Json:
         "help": diagnostic.help,
         "operators": diagnostic.operators,
         "span": _span(diagnostic.span) if diagnostic.span else None,
+        "source": _span(diagnostic.source) if diagnostic.source else None,
         "related": [{"span": _span(related.span), "message": related.message} for related in diagnostic.related],
         "fixes": [_fix(fix) for fix in diagnostic.fixes],
     }

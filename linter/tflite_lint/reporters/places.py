@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
+from tflite_lint.diagnostics import Diagnostic, FileReport
 from tflite_lint.model import Model, Operator, Position, Span
 from tflite_lint.model.naming import layer_name
 from tflite_lint.words import listing
@@ -25,4 +27,15 @@ def name_operators(model: Model, positions: Sequence[Position], most: int) -> st
 
 def name_span(path: str, span: Span) -> str:
     cell = f":cell {span.cell}" if span.cell else ""
-    return f"{span.path or path}{cell}:{span.line}:{span.column}"
+    if span.path:  # the short form, where the file lies below the working directory
+        path = span.path.removeprefix(os.getcwd() + os.sep)
+    return f"{path}{cell}:{span.line}:{span.column}"
+
+
+def name_model(report: FileReport, model: Model | None) -> str:
+    return f"{report.path} ({model.name})" if model and model.name and len(report.models) > 1 else report.path
+
+
+def needs_operators(model: Model, diagnostic: Diagnostic) -> bool:
+    """In a script the line says where a finding lies. In a model file only its operators can."""
+    return bool(diagnostic.operators) and model.size is not None

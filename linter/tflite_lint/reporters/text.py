@@ -10,7 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tflite_lint.diagnostics import Diagnostic, FileReport, ModelReport, Severity, across_targets
 from tflite_lint.model import Model, Span
-from tflite_lint.reporters.places import name_operator, name_operators, name_span
+from tflite_lint.reporters.matrix import matrix_lines
+from tflite_lint.reporters.places import name_model, name_operator, name_operators, name_span, needs_operators
+from tflite_lint.targets import all_targets
 from tflite_lint.words import count, listing, printable
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.INFO: "1;36"}
@@ -25,7 +27,9 @@ _DEFAULT_TARGET_NOTE = (
 
 def render_text(reports: Sequence[FileReport], colour: bool = False, width: int | None = None) -> str:
     """Without a width nothing is wrapped, so that a log can be searched line by line."""
-    return "".join(f"{line}\n" for line in _Writer(colour, width).lines(reports))
+    chosen = {tuple(result.target for result in model.targets) for report in reports for model in report.models}
+    lines = matrix_lines(reports) if chosen == {all_targets()} else _Writer(colour, width).lines(reports)
+    return "".join(f"{line}\n" for line in lines)
 
 
 class _Writer:
@@ -54,8 +58,8 @@ class _Writer:
     def _findings(self, report: FileReport, model: Model | None, diagnostics: Iterable[Diagnostic]) -> Iterator[str]:
         for diagnostic, targets in across_targets(diagnostics).items():
             span = diagnostic.span
-            place = self._paint(name_span(report.path, span) if span else _title(report, model), _BOLD)
-            if model and diagnostic.operators and not span:
+            place = self._paint(name_span(report.path, span) if span else name_model(report, model), _BOLD)
+            if model and needs_operators(model, diagnostic):
                 others = len(diagnostic.operators) - 1
                 first = name_operator(model.operator_at(diagnostic.operators[0]))
                 place += printable(f": operator {first}" + (f" and {others:,} more" if others else ""))
@@ -64,7 +68,7 @@ class _Writer:
             yield from self._paragraph("", diagnostic.message)
             if span:
                 yield from self._excerpt(report, span, _COLOURS[diagnostic.severity])
-            elif model and len(diagnostic.operators) > 1:
+            if model and needs_operators(model, diagnostic) and len(diagnostic.operators) > 1:
                 yield from self._paragraph("also: ", name_operators(model, diagnostic.operators[1:], most=2))
             for related in diagnostic.related:
                 yield f"  {self._paint(f'{name_span(report.path, related.span)}: {related.message}', _DIM)}"
@@ -94,12 +98,10 @@ class _Writer:
     def _summary(self, report: FileReport, model: ModelReport) -> Iterator[str]:
         ignored = f" ({count(model.suppressed, 'finding')} ignored)" if model.suppressed else ""
         for result in model.targets:
-            line = f"{self._paint(_title(report, model.model), _BOLD)}  {result.target}  {printable(result.summary)}"
+            line = (
+                f"{self._paint(name_model(report, model.model), _BOLD)}  {result.target}  {printable(result.summary)}"
+            )
             yield line + (ignored if result is model.targets[-1] else "")
-
-
-def _title(report: FileReport, model: Model | None) -> str:
-    return f"{report.path} ({model.name})" if model and model.name and len(report.models) > 1 else report.path
 
 
 def _source_line(report: FileReport, span: Span) -> str | None:
@@ -124,5 +126,9 @@ def _closing(reports: Sequence[FileReport], summaries: int) -> Iterator[str]:
         line = f"Found {listing(found) or 'nothing'}" + (f" in {count(models, 'model')}" if models else "")
         line += f"; {count(unread, 'file')} could not be checked." if unread else "."
         yield line + (" `tflite-lint explain RULE` says more about a rule." if shown else "")
+    if baselined := sum(report.baselined for report in reports):
+        yield f"The baseline accepts {count(baselined, 'finding')}, not shown here."
+    if gone := [f"{finding} in {report.path}" for report in reports for finding in report.gone]:
+        yield printable(f"Gone since the baseline: {listing(gone, limit=5)}. `tflite-lint baseline` records that.")
     if any(report.has_default_target and report.models for report in reports):
         yield _DEFAULT_TARGET_NOTE

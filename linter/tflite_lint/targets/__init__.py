@@ -19,6 +19,7 @@ class Family:
     description: str
     releases: Mapping[str, str]  # newest first, each with the package that has its `build(name, release) -> Target`
     role: Literal["compiler", "runtime"] | None = None  # its place in a chain, if it can have one
+    unmeasured: tuple[str, ...] = ()  # releases that follow the source alone, and so are never recommended
 
 
 _VELA = {"5.2": "ethos_u", **dict.fromkeys(("4.5", "3.12", "3.5"), "ethos_u.legacy")}
@@ -29,8 +30,10 @@ FAMILIES = {
     "ethos-u85": Family("Arm Ethos-U85 NPU, compiled by Vela", {"5.2": "ethos_u"}, "compiler"),
     "xnnpack": Family("LiteRT with its default XNNPACK delegate", {"2.4": "xnnpack"}),
     "tflite-micro": Family("TFLite Micro, reference kernels", {"2026.10": "micro"}, "runtime"),
-    "armnn": Family("Arm NN, TfLite parser and CpuRef backend", {"23.08": "armnn", "23.02": "armnn"}),
-    "onert": Family("ONE runtime, cpu backend", {"1.30": "onert", "2020": "onert"}),
+    "armnn": Family(
+        "Arm NN, TfLite parser and CpuRef backend", {"23.08": "armnn", "23.02": "armnn"}, unmeasured=("23.02",)
+    ),
+    "onert": Family("ONE runtime, cpu backend", {"1.30": "onert", "2020": "onert"}, unmeasured=("2020",)),
     "tosa": Family("TFLite-to-TOSA converter, level 8K", {"1.0": "tosa"}),
 }
 
@@ -54,6 +57,23 @@ def canonical_label(written: str) -> str:
 def family_of(label: str) -> str:
     """The name without its release. For a chain, that of the runtime."""
     return label.rpartition("+")[2].partition("@")[0]
+
+
+def without_releases(label: str) -> str:
+    return "+".join(part.partition("@")[0] for part in label.split("+"))
+
+
+def other_releases(label: str) -> list[str]:
+    """Newest first. For a chain, those of its compiler."""
+    first, plus, rest = label.partition("+")
+    name, _, release = first.partition("@")
+    family = FAMILIES[name]
+    return [f"{name}@{other}{plus}{rest}" for other in family.releases if other not in (release, *family.unmeasured)]
+
+
+def all_targets() -> tuple[str, ...]:
+    """What `all` stands for: the newest release of each."""
+    return tuple(map(canonical_label, FAMILIES))
 
 
 def _canonical_part(written: str) -> str:

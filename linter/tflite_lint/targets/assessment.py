@@ -54,6 +54,8 @@ class TargetSettings:
 
     custom_operators: frozenset[str] = frozenset()
     resolver: SourceFile | None = None
+    tosa_profiles: frozenset[str] | None = None  # None is all of them
+    tosa_extensions: frozenset[str] | None = None
 
 
 class Assessment:

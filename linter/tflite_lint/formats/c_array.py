@@ -1,0 +1,114 @@
+"""Models that C and C++ source holds as arrays. They are known by their first bytes, not by how they are declared."""
+
+from __future__ import annotations
+
+import re
+
+from tflite_lint.formats.c_initializer import (
+    CHARACTER,
+    COMMENT,
+    STRING,
+    BadInitializerError,
+    read_list,
+    read_strings,
+    word_size,
+)
+from tflite_lint.formats.contents import Contents, WrongLength, is_flatbuffer
+from tflite_lint.model import Span
+
+# Each pattern below starts with one of these, and a search for a set of characters is many times quicker.
+_LANDMARK = re.compile(rb"""[/"'{};#]""")
+_DISABLED = rb"#\s*if\s+0\b.*?(?:^\s*#\s*(?:else|elif|endif)|\Z)"
+_UNSEEN = re.compile(b"|".join((COMMENT, _DISABLED, STRING, CHARACTER)), re.DOTALL | re.MULTILINE)
+# Enough to rule out most blocks and strings at a glance.
+_MAY_OPEN_LIST = re.compile(rb"\s*[-+\d'(/#\\]|\s*(static_cast|u?int\d+_t|byte)\b")
+_MAY_OPEN_STRING = re.compile(rb'"[^"]{0,4}\\(x0|0)')
+_ARRAY_NAME = re.compile(rb"\b([A-Za-z_]\w*)\s*\[(?!\[)")
+_ASSIGNED_NAME = re.compile(rb"\b([A-Za-z_]\w*)\s*=?[\s{]*\Z")
+_LENGTH = rb"\b(%s_?(?:len|length|size))\b\s*[={(]?\s*(0[xX][0-9a-fA-F]+|[1-9]\d*|0)[uUlL]*[ \t]*[;})\r\n]"
+_LONGEST_DECLARATION = 2000
+
+
+def read_c_arrays(text: bytes) -> Contents:
+    return _Scanner(text.removeprefix(b"\xef\xbb\xbf")).scan()
+
+
+class _Scanner:
+    def __init__(self, text: bytes) -> None:
+        self._text = text
+        self._contents = Contents()
+        self._lengths: dict[str, set[int]] = {}  # the sides of an #if may define one name twice
+        self._gaps: list[tuple[int, int]] = []  # data that has been read
+
+    def scan(self) -> Contents:
+        text, at, statement = self._text, 0, 0
+        if size := word_size(text, 0):  # a bare list, to be included between braces
+            self._read_list(0, 0, size, is_braced=False)
+            return self._contents
+        while found := _LANDMARK.search(text, at):
+            start, at = found.span()
+            if found[0] == b"{":
+                if _MAY_OPEN_LIST.match(text, at) and (size := word_size(text, at)):
+                    at = self._read_list(statement, at, size, is_braced=True)
+            elif found[0] in b"};":
+                statement = at
+            elif _MAY_OPEN_STRING.match(text, start):
+                content, end = read_strings(text, start)
+                at = max(at, end)
+                if is_flatbuffer(content) and len(content) > 8:
+                    self._add(content, statement, start, end, (len(content), len(content) + 1))
+            elif unseen := _UNSEEN.match(text, start):
+                at = unseen.end()
+        self._check_lengths()
+        return self._contents
+
+    def _read_list(self, statement: int, start: int, size: int, is_braced: bool) -> int:
+        try:
+            content, end = read_list(self._text, start, size, is_braced)
+        except BadInitializerError as error:
+            name, span = self._declared(statement, start)
+            self._contents.errors.append(f"The model {name} on line {span.line} {error}; generate the array again.")
+            return start
+        self._add(content, statement, start, end, (len(content), len(content) // size))
+        return end
+
+    def _add(self, content: bytes, statement: int, start: int, end: int, lengths: tuple[int, int]) -> None:
+        name, span = self._declared(statement, start)
+        self._contents.add(content, name, span)
+        self._lengths.setdefault(name, set()).update(lengths)
+        self._gaps.append((start, end))
+
+    def _declared(self, statement: int, initializer: int) -> tuple[str, Span]:
+        start = max(statement, initializer - _LONGEST_DECLARATION)
+        declaration = _blanked(self._text[start:initializer])
+        found = [*_ASSIGNED_NAME.finditer(declaration), *_ARRAY_NAME.finditer(declaration)]
+        if not found:
+            return "array", self._span(initializer, 1)
+        name = found[-1][1]
+        return name.decode(), self._span(start + found[-1].start(), len(name))
+
+    def _check_lengths(self) -> None:
+        if not self._lengths:
+            return
+        edges = [0, *(edge for gap in self._gaps for edge in gap), len(self._text)]
+        pattern = re.compile(_LENGTH % (b"(?P<array>\\w+?)"), re.IGNORECASE)
+        arrays = {name.lower(): name for name in self._lengths}
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            for found in pattern.finditer(_blanked(self._text[start:end]) + b"\n"):
+                stem, stated = found["array"].decode().lower(), int(found[3], 0)
+                array = arrays.get(stem) or arrays.get(f"{stem}_data")
+                if array and stated not in self._lengths[array]:
+                    span = self._span(start + found.start(), len(found[1]))
+                    actual = min(self._lengths[array], key=lambda length: abs(length - stated))
+                    self._contents.wrong_lengths.append(WrongLength(found[1].decode(), stated, array, actual, span))
+
+    def _span(self, offset: int, length: int) -> Span:
+        line = self._text.count(b"\n", 0, offset) + 1
+        before = self._text[self._text.rfind(b"\n", 0, offset) + 1 : offset]
+        column = len(before.decode(errors="replace")) + 1
+        return Span(line, column, line, column + length)
+
+
+def _blanked(text: bytes) -> bytes:
+    """With spaces for comments and strings, so that offsets stay."""
+    return _UNSEEN.sub(lambda found: b" " * len(found[0]), text)

@@ -1,0 +1,41 @@
+"""What a file turns out to hold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from mmap import mmap
+
+from tflite_lint.formats.errors import UnreadableError
+from tflite_lint.model import Model, Span
+
+IDENTIFIER = b"TFL3"
+
+
+def is_flatbuffer(content: bytes | mmap) -> bool:
+    return content[4:8] == IDENTIFIER
+
+
+@dataclass(frozen=True)
+class WrongLength:
+    """A C constant that should give an array's length, and does not."""
+
+    constant: str
+    stated: int
+    array: str
+    actual: int
+    span: Span
+
+
+@dataclass
+class Contents:
+    models: list[Model] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # one damaged model leaves the others of its file readable
+    wrong_lengths: list[WrongLength] = field(default_factory=list)
+
+    def add(self, content: bytes | mmap, name: str | None = None, span: Span | None = None) -> None:
+        from tflite_lint.formats.flatbuffer import read_flatbuffer  # brings numpy, which scripts do without
+
+        try:
+            self.models.append(replace(read_flatbuffer(content), name=name, span=span, size=len(content)))
+        except UnreadableError as error:
+            self.errors.append(f"{name}: {error}" if name else str(error))
