@@ -9,7 +9,7 @@ from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.ethos_u import _COMPILED, _CUSTOM_HELP, _NPU
 from tflite_lint.targets.ethos_u.legacy.folding import DropUnused, fold_constants
 from tflite_lint.targets.ethos_u.legacy.loading import READER_CRASHES, REFUSED, WRITER_CRASHES, Reader
-from tflite_lint.targets.ethos_u.legacy.lowering import LOWERING_CRASHES
+from tflite_lint.targets.ethos_u.legacy.lowering import COMPUTED_WEIGHT_CRASHES, LOWERING_CRASHES, has_weights_from_npu
 from tflite_lint.targets.ethos_u.legacy.operators import OPERATORS, all_but
 from tflite_lint.targets.ethos_u.legacy.ordering import Reordering
 from tflite_lint.targets.ethos_u.legacy.semantics import SEMANTIC_CRASHES, SEMANTICS
@@ -44,6 +44,7 @@ def build(name: str, release: str) -> Target:
         table(Consequence.CRASH, SEMANTIC_CRASHES, still_taken),
         table(Consequence.FALLBACK, SUPPORT),
         table(Consequence.CRASH, LOWERING_CRASHES, still_taken),
+        table(Consequence.CRASH, COMPUTED_WEIGHT_CRASHES, has_weights_from_npu),
         Reordering(operators & operators_for(release, _MOVED_TO_START), guards_every_output=release != "3.5"),
         Subgraphs(operators_for(release, _SUBGRAPHS_FOLLOWED)),
         Table(Consequence.CRASH, rows_for(release, WRITER_CRASHES), Assessment.falls_back),

@@ -11,7 +11,7 @@ from tflite_lint.rules.presence import alternative_to
 from tflite_lint.rules.shapes import rank_is
 from tflite_lint.targets.assessment import Assessment
 from tflite_lint.targets.ethos_u.groups import LSTM, RESIZES, WEIGHTED
-from tflite_lint.targets.ethos_u.legacy.constraints.tensors import has_list_option, has_options
+from tflite_lint.targets.ethos_u.legacy.constraints.tensors import has_options
 from tflite_lint.targets.ethos_u.legacy.operators import ARITHMETIC, CONVOLUTIONS, POOLS, SPLITS
 from tflite_lint.targets.ethos_u.view import ANY_BIAS, TENSORS, where_known
 from tflite_lint.targets.releases import DatedRow
@@ -59,12 +59,25 @@ def _known_operator(op: Operator) -> str | None:
     return "" if is_newer else None
 
 
+@constraint(
+    "malformed-operator",
+    "operators and subgraphs must store their lists of inputs and outputs even when empty",
+    "quantize to int8, since the int16 quantizer leaves empty lists out, or pass any state as an input and output",
+)
+def _lists_stored(op: Operator) -> str | None:
+    if not op.has_lists:
+        return "an empty list left out"
+    is_first = op is op.graph.operators[0]
+    return "an empty list left out of its subgraph" if is_first and not op.graph.has_lists else None
+
+
 def _has_constant_weights(op: Operator) -> bool:
     return op.input(1).is_constant
 
 
 REFUSED = (
     Row(EVERY_OPERATOR, replace(_unreadable, probe=_known_operator)),
+    DatedRow(EVERY_OPERATOR, _lists_stored, until="3.12"),
     Row("BUCKETIZE", _unreadable),
     DatedRow("ATAN2 SIGN BITCAST BITWISE_XOR RIGHT_SHIFT DILATE REDUCE_WINDOW", _unreadable, until="3.5"),
     DatedRow("UNSORTED_SEGMENT_MAX UNSORTED_SEGMENT_MIN UNSORTED_SEGMENT_SUM", _unreadable, until="3.5"),
@@ -88,12 +101,9 @@ _WRITTEN_WITH_OPTIONS = f"""
     MEAN SUM REDUCE_PROD REDUCE_MAX REDUCE_MIN REDUCE_ANY REDUCE_ALL CONCATENATION PACK STRIDED_SLICE MIRROR_PAD SHAPE
     DEPTH_TO_SPACE SPACE_TO_DEPTH GATHER ONE_HOT SPARSE_TO_DENSE UNIQUE REVERSE_SEQUENCE RANDOM_UNIFORM
     RANDOM_STANDARD_NORMAL LSTM RNN SVDF UNIDIRECTIONAL_SEQUENCE_RNN BIDIRECTIONAL_SEQUENCE_RNN
-    BIDIRECTIONAL_SEQUENCE_LSTM LSH_PROJECTION SKIP_GRAM EMBEDDING_LOOKUP_SPARSE
+    SQUEEZE BIDIRECTIONAL_SEQUENCE_LSTM LSH_PROJECTION SKIP_GRAM EMBEDDING_LOOKUP_SPARSE
 """
-WRITER_CRASHES = (
-    DatedRow(_WRITTEN_WITH_OPTIONS, has_options, until="3.5"),
-    DatedRow("SQUEEZE", has_list_option("squeeze_dims"), until="3.5"),
-)
+WRITER_CRASHES = (DatedRow(_WRITTEN_WITH_OPTIONS, has_options, until="3.5"),)
 
 
 @dataclass(frozen=True)

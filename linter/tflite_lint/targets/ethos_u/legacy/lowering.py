@@ -2,13 +2,48 @@
 
 from __future__ import annotations
 
-from tflite_lint.rules.operands import inputs_at
-from tflite_lint.targets.ethos_u.groups import RESIZES
-from tflite_lint.targets.ethos_u.legacy.constraints import tensors
+from tflite_lint.model import Operator
+from tflite_lint.rules.operands import INPUT, OUTPUT, WEIGHTS, constant, input_count, inputs_at
+from tflite_lint.rules.quantization import quantized
+from tflite_lint.rules.shapes import rank_is
+from tflite_lint.rules.types import type_in
+from tflite_lint.targets.assessment import Assessment
+from tflite_lint.targets.ethos_u.constraints.tensors import QUANTIZED_TYPES
+from tflite_lint.targets.ethos_u.groups import RESIZES, WEIGHTED
+from tflite_lint.targets.ethos_u.legacy.constraints import mishaps, tensors
+from tflite_lint.targets.ethos_u.legacy.operators import SLICES
 from tflite_lint.targets.releases import DatedRow
-from tflite_lint.targets.stages import Row
+from tflite_lint.targets.stages import Row, still_taken
+
+_NO_PLAIN_INTEGERS = "move plain integer data in the application, or give every input a fixed size if it is a shape"
 
 LOWERING_CRASHES = (
+    DatedRow("CONV_2D", mishaps.groups_per_channel, since="3.12", until="3.12"),
+    DatedRow("CONV_2D", mishaps.ungrouped, since="4.5"),
     DatedRow(RESIZES, tensors.fixed(inputs_at("size", 1)), until="3.12"),
-    Row("MIRROR_PAD", tensors.fixed(inputs_at("paddings", 1))),
+    DatedRow("RESIZE_NEAREST_NEIGHBOR", mishaps.aligns_one_channel, until="3.12"),
+    DatedRow("RESHAPE", input_count(2, None), until="3.5"),
+    Row("TRANSPOSE MIRROR_PAD", quantized(INPUT, OUTPUT).helping(_NO_PLAIN_INTEGERS)),
+    Row("MIRROR_PAD", tensors.fixed(inputs_at("paddings", 1)), type_in(QUANTIZED_TYPES, INPUT)),
+    DatedRow("MIRROR_PAD", rank_is(4, INPUT), until="3.12"),
+    DatedRow("SLICE", tensors.fixed(inputs_at("bounds", 1, 2)), until="3.5"),
+    Row("SLICE", mishaps.sized_axis(-1, "channels"), mishaps.sized_axis(-2, "width")),
+    DatedRow("SLICE", mishaps.sized_axis(-3, "height", from_index=2), since="4.5"),
+    DatedRow(SLICES, mishaps.no_sliced_vector, until="3.5"),
+    DatedRow(SLICES, mishaps.early_begin, since="3.12", until="3.12"),
+    DatedRow("STRIDED_SLICE", mishaps.three_steps, since="3.12", until="3.12"),
+    DatedRow("SPLIT", tensors.fixed(inputs_at("axis", 0)), until="3.5"),
+    Row("SPLIT_V", tensors.fixed(inputs_at("sizes", 1), inputs_at("axis", 2))),
+    DatedRow("SPLIT", mishaps.scalar_axis(0), since="4.5"),
+    DatedRow("SPLIT_V", mishaps.scalar_axis(2), since="4.5"),
+    Row("UNPACK", mishaps.unpacks_right_axis),
 )
+
+
+def has_weights_from_npu(assessment: Assessment, op: Operator) -> bool:
+    sources = map(op.graph.producer, WEIGHTS.tensors(op))
+    return not assessment.is_absorbed(op) and any(s is not None and still_taken(assessment, s) for s in sources)
+
+
+# From mark_tensors.py, which takes such a result of the NPU for compressed weights.
+COMPUTED_WEIGHT_CRASHES = (DatedRow(WEIGHTED, constant(WEIGHTS), until="3.5"),)

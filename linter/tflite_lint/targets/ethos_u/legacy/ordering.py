@@ -10,6 +10,7 @@ from tflite_lint.model import Operator, Subgraph, Tensor
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.targets.assessment import Assessment, Consequence, Verdict
+from tflite_lint.targets.ethos_u import _COMPILED as COMPILED
 from tflite_lint.targets.ethos_u.groups import RESHAPES
 from tflite_lint.targets.ethos_u.legacy.operators import feature_map_inputs
 
@@ -40,7 +41,8 @@ class Reordering:
 
     def __call__(self, assessment: Assessment) -> None:
         for graph in assessment.model.subgraphs:
-            if all(assessment.verdict(op) in (Verdict.SUPPORTED, Verdict.FALLBACK) for op in graph.operators):
+            is_decided = all(assessment.verdict(op) in (Verdict.SUPPORTED, Verdict.FALLBACK) for op in graph.operators)
+            if is_decided and all(op.name != COMPILED for op in graph.operators):
                 self._check(assessment, graph)
 
     def _check(self, assessment: Assessment, graph: Subgraph) -> None:

@@ -31,7 +31,7 @@ _TAKE_SCALARS = f"{BINARY} SPLIT SPLIT_V MEAN EXPAND_DIMS QUANTIZE ARG_MAX"
 _NEED_NO_SCALES = "SHAPE ARG_MAX TRANSPOSE MIRROR_PAD"
 _WITH_OPTIONS = f"""
     {WEIGHTED} {LSTM} {POOLS} {RESIZES} {ARITHMETIC} {SPLITS} MEAN ARG_MAX SOFTMAX LEAKY_RELU
-    CONCATENATION PACK STRIDED_SLICE MIRROR_PAD SHAPE
+    CONCATENATION PACK STRIDED_SLICE MIRROR_PAD SHAPE SQUEEZE
 """
 _OWN_TYPES = f"{ARITHMETIC} TRANSPOSE MIRROR_PAD HARD_SWISH MEAN EXP RSQRT {LSTM} ARG_MAX SHAPE"
 
@@ -53,10 +53,9 @@ _GENERIC = (
     Row(all_but(), tensors.finite_scales, tensors.representable_rescale),
     DatedRow(_WITH_OPTIONS, tensors.has_options, since="3.12"),
     DatedRow("CONCATENATION", tensors.has_options, until="3.5"),
-    DatedRow("SQUEEZE", tensors.has_list_option("squeeze_dims"), since="3.12"),
     DatedRow(
         "RESHAPE",
-        tensors.has_list_option("new_shape").when("without a shape input", lambda op: len(op.inputs) < 2),
+        tensors.has_options.when("without a shape input", lambda op: len(op.inputs) < 2),
         since="3.12",
     ),
 )

@@ -17,21 +17,21 @@ def _planes(op: Operator) -> tuple[Pair, Pair]:
 
 def _resizing(op: Operator) -> str:
     before, after = _planes(op)
-    return f"a resize from {by(before)} to {by(after)}" + (" with aligned corners" if _aligns_corners(op) else "")
+    return f"a resize from {by(before)} to {by(after)}" + (" with aligned corners" if aligns_corners(op) else "")
 
 
-def _aligns_corners(op: Operator) -> bool:
+def aligns_corners(op: Operator) -> bool:
     return bool(op.option("align_corners", False))
 
 
-def _interpolates(op: Operator) -> bool:
+def interpolates(op: Operator) -> bool:
     before, after = _planes(op)
     return before not in ((1, 1), after)
 
 
 def _factor(op: Operator, before: int, after: int) -> float:
     """With aligned corners it is the gaps between pixels that are scaled."""
-    if _aligns_corners(op):
+    if aligns_corners(op):
         return (after - 1) / (before - 1) if before > 1 else 1
     return after / max(before, 1)
 
@@ -44,7 +44,7 @@ def even_upscale(or_one_line: bool) -> Constraint:
         about="size",
     )
     def check(op: Operator) -> str | None:
-        if not _interpolates(op):
+        if not interpolates(op):
             return None
         sides = list(zip(*_planes(op), strict=True))
         factors = {_factor(op, *side) for side in sides if not (or_one_line and side == (1, 1))}
@@ -90,4 +90,4 @@ def centered_upscale_by_2(op: Operator) -> str | None:
 )
 def aligned_rows(op: Operator) -> str | None:
     """Vela divides by the number of gaps between rows."""
-    return _resizing(op) if _aligns_corners(op) and _interpolates(op) and op.input().dim(1) == 1 else None
+    return _resizing(op) if aligns_corners(op) and interpolates(op) and op.input().dim(1) == 1 else None

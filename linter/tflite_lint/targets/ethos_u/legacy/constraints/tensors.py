@@ -43,7 +43,8 @@ def no_constant_scalars(op: Operator) -> str | None:
 )
 def inputs_have_values(op: Operator) -> str | None:
     for tensor in op.present_inputs:
-        if not (tensor.is_constant or tensor.is_variable or op.graph.is_input(tensor) or op.graph.producer(tensor)):
+        has_values = tensor.is_constant and not (isinstance(tensor.data, memoryview) and not tensor.data.nbytes)
+        if not (has_values or tensor.is_variable or op.graph.is_input(tensor) or op.graph.producer(tensor)):
             return "an empty constant"
     return None
 
@@ -135,11 +136,3 @@ def fixed(*operands: Operand) -> Constraint:
 @constraint("malformed-operator", "the operator must carry its table of options", REEXPORT)
 def has_options(op: Operator) -> str | None:
     return None if op.options_type or op.options or op.origin else "no options"
-
-
-def has_list_option(name: str) -> Constraint:
-    @constraint("malformed-operator", f"the operator must carry its {name} option, even an empty one", REEXPORT)
-    def check(op: Operator) -> str | None:
-        return None if op.option(name, None) is not None or op.origin else f"no {name}"
-
-    return check
