@@ -84,7 +84,9 @@ def _parser() -> argparse.ArgumentParser:
 
     explain = commands.add_parser("explain", help="explain a rule, or list them all")
     explain.add_argument("rule", nargs="?", metavar="RULE")
-    commands.add_parser("targets", help="list the targets and their releases")
+    targets = commands.add_parser("targets", help="list the targets, or show what one of them demands")
+    targets.add_argument("name", nargs="?", metavar="NAME[@RELEASE]")
+    targets.add_argument("operator", nargs="?", metavar="OPERATOR", help="such as DEPTHWISE_CONV_2D")
 
     resolver = commands.add_parser("resolver", help="print the TFLite Micro operator resolver that models need")
     resolver.add_argument("paths", nargs="+", metavar="MODEL", help="model files, scripts or folders")

@@ -20,6 +20,7 @@ class Family:
     releases: Mapping[str, str]  # newest first, each with the package that has its `build(name, release) -> Target`
     role: Literal["compiler", "runtime"] | None = None  # its place in a chain, if it can have one
     unmeasured: tuple[str, ...] = ()  # releases that follow the source alone, and so are never recommended
+    builds_on: str | None = None  # the target that runs what this one leaves
 
 
 _VELA = {"5.2": "ethos_u", **dict.fromkeys(("4.5", "3.12", "3.5"), "ethos_u.legacy")}
@@ -28,7 +29,7 @@ FAMILIES = {
     "ethos-u55": Family("Arm Ethos-U55 NPU, compiled by Vela", _VELA, "compiler"),
     "ethos-u65": Family("Arm Ethos-U65 NPU, compiled by Vela", _VELA, "compiler"),
     "ethos-u85": Family("Arm Ethos-U85 NPU, compiled by Vela", {"5.2": "ethos_u"}, "compiler"),
-    "xnnpack": Family("LiteRT with its default XNNPACK delegate", {"2.4": "xnnpack"}),
+    "xnnpack": Family("LiteRT with its default XNNPACK delegate", {"2.4": "xnnpack"}, builds_on="litert"),
     "tflite-micro": Family("TFLite Micro, reference kernels", {"2026.10": "micro"}, "runtime"),
     "armnn": Family(
         "Arm NN, TfLite parser and CpuRef backend", {"23.08": "armnn", "23.02": "armnn"}, unmeasured=("23.02",)

@@ -74,12 +74,12 @@ class OperatorSet:
 class RefusedFlaws:
     """The flaws of a model that a toolchain does not put up with, where `when` holds."""
 
-    def __init__(self, *kinds: FlawKind, when: Callable[[Flaw], bool] = lambda _: True) -> None:
+    def __init__(self, *kinds: FlawKind, when: Callable[[Flaw], bool] | None = None) -> None:
         self.kinds, self.when = kinds, when
 
     def __call__(self, assessment: Assessment) -> None:
         for flaw in assessment.flaws:
             if flaw.kind in self.kinds:
                 with assessment.judging(*flaw.operators):
-                    if self.when(flaw):
+                    if self.when is None or self.when(flaw):
                         assessment.refuse_flaw(flaw)
