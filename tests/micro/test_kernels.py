@@ -1,5 +1,7 @@
 """Each expectation is what the real runtime does with the same model."""
 
+import struct
+
 import pytest
 
 from conformance.builder import Graph
@@ -157,6 +159,11 @@ BROKEN = {
     "rescaling maximum": (changed("REDUCE_MAX", "int8", -1, scales=[0.2]), "quantization-mismatch", FAILS),
     "softmax output": (changed("SOFTMAX", "int8", -1, zero_points=[0]), "unsupported-quantization", REFUSES),
     "index past the end": (changed("GATHER", "int8", 1, data=bytes([9, 0, 0, 0]) * 2), "unsupported-option", FAILS),
+    "memory plan": (
+        alone("RELU").to_bytes(metadata={"OfflineMemoryAllocation": struct.pack("<4i", 1, 0, 1, 0)}),
+        "malformed-operator",
+        REFUSES,
+    ),
     "blank bias": (without_bias("DEPTHWISE_CONV_2D"), "malformed-operator", CRASHES),
     "coarse comparison": (changed("LESS", "int8", 0, scales=[1.0]), "unsupported-quantization", CRASHES),
     "flat softmax": (softmax(1000, 0.001), "tensor-too-large", CRASHES),
@@ -181,6 +188,7 @@ SOUND = {
 }
 TOLERATED = {
     "hybrid LSTM": (hybrid_lstm(), "hybrid-model"),
+    "size that RESHAPE fills in": (changed("RESHAPE", "int8", -1, shape=[-1, 4]), "invalid-shape"),
     "rank 7": (probe("ADD", "int8", 7), "unsupported-rank"),
     "parts that do not add up": (changed("CONCATENATION", "int8", -1, shape=[1, 2, 2, 9]), "shape-mismatch"),
 }
@@ -243,3 +251,15 @@ def test_sizes_that_a_script_leaves_open_pass(name):
             vars(tensor)["shape"] = (UNKNOWN,) * tensor.rank
     report = check_model(model, Settings(targets=("tflite-micro",)))
     assert (report.bugs, rules(report), report.targets[0].outcome.value) == ((), [], "accepted")
+
+
+@pytest.mark.parametrize(
+    ("model", "rule"),
+    [
+        (changed("RELU", "int8", 0, shape=[-1, 2, 2, 4]), "invalid-shape"),
+        (changed("CONV_2D", "int8", 1, scales=[0.1] * 3, zero_points=[0] * 3), "invalid-per-axis-quantization"),
+        (changed("ADD", "int8", 0, scales=[float("inf")]), "invalid-scale"),
+    ],
+)
+def test_refuses_a_flaw_that_a_kernel_meets(model, rule):
+    assert (rule, "error") in [(d.rule, d.severity.value) for d in lint(model, "tflite-micro").diagnostics]

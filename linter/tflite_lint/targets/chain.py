@@ -50,7 +50,7 @@ class _HandOver:
             operators = tuple(self._left_of(op, first.verdict(op)) for op in graph.operators)
             tensors = tuple(dict.fromkeys(tensor for op in operators for tensor in op.operands))
             graphs.append(replace(graph, operators=operators, tensors=tensors))
-        return replace(first.model, subgraphs=tuple(graphs))
+        return replace(first.model, subgraphs=tuple(graphs), metadata={})
 
     def _left_of(self, op: Operator, verdict: Verdict) -> Operator:
         if verdict is Verdict.FALLBACK:

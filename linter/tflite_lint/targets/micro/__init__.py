@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from tflite_lint.rules.flaws import FlawKind
-from tflite_lint.targets.micro import allocation, inference, types
+from tflite_lint.targets.micro import allocation, flaws, inference, types
 from tflite_lint.targets.micro.arena import remark_on_arena
 from tflite_lint.targets.micro.kernels import TOOLCHAIN
 from tflite_lint.targets.micro.resolver import Kernels, check_resolver, note_compiled
 from tflite_lint.targets.micro.tensors import check_tensors
 from tflite_lint.targets.micro.unchecked import note_assumptions
-from tflite_lint.targets.stages import RefusedFlaws
 from tflite_lint.targets.target import Stage, Target
 
 
 def build(name: str, release: str) -> Target:
     stages: tuple[Stage, ...] = (
-        RefusedFlaws(FlawKind.BAD_INDEX),
+        *flaws.ON_LOADING,
         Kernels(),
         note_compiled,
         check_tensors,
@@ -24,6 +22,7 @@ def build(name: str, release: str) -> Target:
         *allocation.REFUSALS,
         inference.FAILURES,
         inference.ABORTS,
+        flaws.refuse_bad_scales,
         note_assumptions,
         remark_on_arena,
         check_resolver,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -12,8 +11,7 @@ from tflite_lint.targets.assessment import Assessment
 from tflite_lint.targets.micro.scopes import is_invoked
 from tflite_lint.words import count, listing
 
-_OFFLINE_PLAN = "OfflineMemoryAllocation"  # three words, then an offset for each tensor or -1
-_PLAN_HEADER = 12
+_OFFLINE_PLAN = "OfflineMemoryAllocation"  # two words, a count, then an offset for each tensor or -1
 
 
 @dataclass(frozen=True)
@@ -72,12 +70,16 @@ def _lifetimes(graph: Subgraph) -> dict[Tensor, tuple[int, int]]:
     return lifetimes
 
 
-def _planned_size(model: Model) -> int:
+def planned_offsets(model: Model) -> tuple[int, ...]:
     """A compiler such as Vela places the tensors itself, and may lay one over another."""
-    plan = model.metadata.get(_OFFLINE_PLAN, memoryview(b""))[_PLAN_HEADER:]
-    offsets: Iterable[int] = struct.unpack_from(f"<{len(plan) // 4}i", plan)
+    plan = model.metadata.get(_OFFLINE_PLAN, memoryview(b""))
+    words = struct.unpack_from(f"<{len(plan) // 4}i", plan)
+    return words[3:][: words[2]] if len(words) > 3 else ()
+
+
+def _planned_size(model: Model) -> int:
     tensors = (tensor for graph in model.subgraphs for tensor in graph.tensors)
-    placed = zip(offsets, tensors, strict=False)
+    placed = zip(planned_offsets(model), tensors, strict=False)
     return max((at + _size(t) for at, t in placed if at >= 0 and not t.is_constant and _size(t)), default=0)
 
 

@@ -6,10 +6,11 @@ From memory_helpers.cc, micro_allocation_info.cc and micro_interpreter_graph.cc.
 from __future__ import annotations
 
 from tflite_lint.model import Operator, Tensor, format_shape, is_known
-from tflite_lint.rules.constraint import constraint
+from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import REEXPORT
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.micro.arena import planned_offsets
 from tflite_lint.targets.stages import still_taken
 
 _WITHOUT_STORAGE = frozenset({"string", "variant", "int2", "uint4", "float8_e4m3fn", "float8_e5m2"})
@@ -28,11 +29,11 @@ def _storable(op: Operator) -> str | None:
     return next(filter(None, map(_unstorable, op.operands)), None)
 
 
-@constraint("dynamic-shape", "every axis of an output must have a size of at least 1", FIX_INPUT_SHAPE)
+@constraint("dynamic-shape", "no axis of an output can be empty", f"{FIX_INPUT_SHAPE}, and slice no empty range")
 def _sized_outputs(op: Operator) -> str | None:
     for shape in filter(is_known, (tensor.shape for tensor in op.outputs)):
-        # Old converters wrote a scalar's shape as [0].
-        if any(is_known(size) and size <= 0 for size in shape) and (len(shape) > 1 or shape[0] != 0):
+        # [0] passes: old converters wrote a scalar's shape so.
+        if any(is_known(size) and size == 0 for size in shape) and len(shape) > 1:
             return f"output of shape {format_shape(shape)}"
     return None
 
@@ -41,6 +42,14 @@ def _sized_outputs(op: Operator) -> str | None:
 def _empty_intermediates(op: Operator) -> str | None:
     shapes = (tensor.shape for tensor in op.intermediates if tensor.elements != 0)
     return next((f"an intermediate of shape {format_shape(shape)}" for shape in shapes), None)
+
+
+_WHOLE_PLAN = Constraint(
+    "malformed-operator",
+    "the plan must have an entry for each tensor",
+    "compile the model again, and do not edit the compiled file",
+    lambda _: None,
+)
 
 
 def check_tensors(assessment: Assessment) -> None:
@@ -53,3 +62,7 @@ def check_tensors(assessment: Assessment) -> None:
         for tensor in graph.tensors:
             if (found := _unstorable(tensor)) and not graph.producer(tensor) and not graph.consumers(tensor):
                 assessment.record(None, _storable, found, Consequence.REJECTED)
+    offsets, tensors = planned_offsets(assessment.model), sum(len(g.tensors) for g in assessment.model.subgraphs)
+    if offsets and len(offsets) != tensors:
+        found = f"a memory plan of length {len(offsets):,} for {tensors:,} tensors"
+        assessment.record(None, _WHOLE_PLAN, found, Consequence.REJECTED)
