@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 from conformance.generators.ethos_u import arithmetic, layers, movement
+from conformance.generators.ethos_u.damage import damage
 from conformance.generators.ethos_u.draw import Draw, Step, dims
 
 STEPS: dict[Step, int] = {**layers.STEPS, **arithmetic.STEPS, **movement.STEPS}  # with how often each is drawn
@@ -23,6 +24,9 @@ def draw_model(seed: str) -> tuple[str, bytes]:
             return draw_model(f"{seed}+")
     if draw.chance(0.08):  # leaves dead operators, or makes an output of a tensor that is read again
         draw.graph.outputs = list(dict.fromkeys((results[-1], draw.choice(results[1:]))))
+    if draw.chance(0.15):
+        damage(draw)
+        names.insert(0, "damaged")
     return "-".join(names[:3]), draw.graph.to_bytes()
 
 

@@ -54,6 +54,8 @@ class Draw(random.Random):
         tensor = self.input(shape, self.choice(TYPES))
         if rank and self.chance(0.08):
             open_axis = self.pick(0, 0, 0, rank - 1)
+            shape[open_axis] = 1
+            tensor.shape = shape
             tensor.signature = [-1 if axis == open_axis else size for axis, size in enumerate(shape)]
         return tensor
 

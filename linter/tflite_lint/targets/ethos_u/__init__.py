@@ -5,17 +5,13 @@ from __future__ import annotations
 from tflite_lint.targets.assessment import Consequence
 from tflite_lint.targets.ethos_u.loading import LOADING
 from tflite_lint.targets.ethos_u.lowering import u55_lowering, u85_lowering
+from tflite_lint.targets.ethos_u.npu import COMPILED, CUSTOM_HELP, NPU
 from tflite_lint.targets.ethos_u.rewrites import Rewrites, checked_as_stored
 from tflite_lint.targets.ethos_u.support import U55_OPERATORS, U85_OPERATORS, u55_rows, u85_rows
 from tflite_lint.targets.stages import OperatorSet, Table
-from tflite_lint.targets.target import Accelerator, Target
+from tflite_lint.targets.target import Stage, Target
 
-_COMPILED = "CUSTOM:ethos-u"
-_NPU = Accelerator("NPU", "the NPU", "the CPU", integer_only=True, compiled_operator=_COMPILED)
-_CUSTOM_HELP = (
-    "make sure that the firmware registers a CPU kernel for it, or move this step into the application's pre- or "
-    "post-processing"
-)
+_COMPILED, _CUSTOM_HELP, _NPU = COMPILED, CUSTOM_HELP, NPU
 _U55 = U55_OPERATORS, u55_rows, u55_lowering
 _HARDWARE = {"ethos-u55": _U55, "ethos-u65": _U55, "ethos-u85": (U85_OPERATORS, u85_rows, u85_lowering)}
 
@@ -24,11 +20,11 @@ def build(name: str, release: str) -> Target:
     names, rows, lowering = _HARDWARE[name]
     operators = frozenset(names.split())
     support = Table(Consequence.FALLBACK, rows(), checked_as_stored)
-    stages = (
+    stages: tuple[Stage, ...] = (
         *LOADING,
         Rewrites(operators, support),
-        OperatorSet(Consequence.FALLBACK, "the NPU", operators | {_COMPILED}, custom_help=_CUSTOM_HELP),
+        OperatorSet(Consequence.FALLBACK, "the NPU", operators | {COMPILED}, custom_help=CUSTOM_HELP),
         support,
         *lowering(),
     )
-    return Target(f"{name}@{release}", "Vela", stages, _NPU)
+    return Target(f"{name}@{release}", "Vela", stages, NPU)

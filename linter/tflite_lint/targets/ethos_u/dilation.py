@@ -34,7 +34,7 @@ def find_merge(op: Operator) -> Merge | None:
         (last,) = graph.consumers(last.output())
     if last.name != "BATCH_TO_SPACE_ND":
         return None
-    block = first.input(1).values
+    block = first.input(1).ints
     merged = replace(
         op,
         inputs=(replace(first.input(), quantization=source.quantization), *op.inputs[1:]),

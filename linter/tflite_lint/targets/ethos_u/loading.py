@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator, is_known
-from tflite_lint.rules.constraint import constraint
+from tflite_lint.model import Operator, Tensor, is_known
+from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.flaws import FlawKind
 from tflite_lint.rules.operands import INPUT, OUTPUT, constant, inputs_at
 from tflite_lint.rules.options import activation_in
@@ -21,6 +21,10 @@ _KNOWN_TYPES = frozenset(
     | {"int4", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"}
 )
 _UNREADABLE_CONSTANTS = frozenset({"int4", "string", "resource", "variant"})
+
+
+def _has_data(tensor: Tensor) -> bool:
+    return not is_known(tensor.data) or bool(tensor.data)
 
 
 def _is_integer(op: Operator) -> bool:
@@ -95,28 +99,35 @@ def _readable_types(op: Operator) -> str | None:
     for tensor in TENSORS.tensors(op):
         if not is_known(tensor.type):
             continue
-        if tensor.type not in _KNOWN_TYPES or (tensor.is_constant and tensor.type in _UNREADABLE_CONSTANTS):
+        if tensor.type not in _KNOWN_TYPES or (tensor.type in _UNREADABLE_CONSTANTS and _has_data(tensor)):
             return f"a {'constant' if tensor.is_constant else 'tensor'} of type {tensor.type}"
     return None
 
 
-@constraint(
+_FILLED_CONSTANT = Constraint(
     "buffer-size-mismatch",
     "a constant must hold at least one value",
     "avoid empty constants: reshape to [1] rather than to a scalar, and leave out tensors with an axis of size 0",
+    lambda _: "an empty constant",
 )
-def _filled_constant(op: Operator) -> str | None:
-    return "an empty constant"
 
 
-def _check_every_operator(assessment: Assessment) -> None:
+def _is_hollow(tensor: Tensor) -> bool:
+    """Buffer 0 is meant for tensors without data."""
+    return bool(tensor.buffer) and not tensor.is_variable and not _has_data(tensor)
+
+
+def _read_tensors(assessment: Assessment) -> None:
+    """Vela refuses a model with an empty constant, or with an operator whose input scale divided by its output scale
+    is not finite. It crashes on a constant that is text or narrower than 8 bits, and on uint4, int2 and float8 tensors.
+    """
     written: set[int] = set()  # Vela keeps one set of indices for all subgraphs
     for graph in assessment.model.subgraphs:
         written.update(tensor.index for tensor in graph.inputs)
         written.update(tensor.index for op in graph.operators for tensor in op.outputs)
         for op in graph.operators:
-            if any(t.buffer and not (t.is_constant or t.is_variable or t.index in written) for t in op.present_inputs):
-                assessment.check(op, _filled_constant, Consequence.REJECTED)
+            if any(_is_hollow(tensor) and tensor.index not in written for tensor in op.present_inputs):
+                assessment.check(op, _FILLED_CONSTANT, Consequence.REJECTED)
             assessment.check(op, validity.finite_rescale, Consequence.REJECTED)
             if not op.has_newer_type:
                 assessment.check(op, _readable_types, Consequence.CRASH)
@@ -124,7 +135,7 @@ def _check_every_operator(assessment: Assessment) -> None:
 
 LOADING = (
     RefusedFlaws(FlawKind.BAD_INDEX, FlawKind.SCALE_NOT_FINITE),
-    _check_every_operator,
+    _read_tensors,
     Table(Consequence.REJECTED, _SEMANTICS),
     Table(Consequence.CRASH, _READER),
 )

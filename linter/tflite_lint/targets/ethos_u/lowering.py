@@ -8,14 +8,15 @@ from tflite_lint.rules.operands import INPUTS, OUTPUT, constant, inputs_at
 from tflite_lint.rules.quantization import quantized, zero_point_is
 from tflite_lint.rules.types import type_in
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.ethos_u.constraints import movement, reductions, resizing, weights, windows
+from tflite_lint.targets.ethos_u.constraints import extents, movement, reductions, resizing, weights, windows
 from tflite_lint.targets.ethos_u.constraints.tensors import QUANTIZED_TYPES
 from tflite_lint.targets.ethos_u.groups import COMPARISONS, RELUS, RESIZES, VARIABLES, WEIGHTED
-from tflite_lint.targets.ethos_u.view import DATA, declared_shape, where_known
+from tflite_lint.targets.ethos_u.view import DATA, declared_shape
 from tflite_lint.targets.stages import Row, Table, remaining, still_taken
 from tflite_lint.targets.target import Stage
 
 _REVERSED_AXES = constant(inputs_at("axes", 1))
+_SYMMETRIC_INT16 = zero_point_is(0, OUTPUT).when("for int16", lambda op: op.input().type == "int16")
 _COMMON_CRASHES = (
     Row(
         "CONV_2D DEPTHWISE_CONV_2D",
@@ -28,7 +29,12 @@ _COMMON_CRASHES = (
 )
 _COMMON_REFUSALS = (
     Row("TRANSPOSE_CONV", weights.foldable_weights),
-    Row("SOFTMAX", where_known(reductions.channels_at_most(1 << 16, "apply softmax in the application"))),
+    Row("CONV_2D DEPTHWISE_CONV_2D TRANSPOSE_CONV AVERAGE_POOL_2D MAX_POOL_2D MEAN", extents.few_channels),
+    Row("SOFTMAX", extents.few_channels.helping("end the model with the logits, and apply softmax in the application")),
+    Row("SOFTMAX", _SYMMETRIC_INT16),
+    Row("PRELU", weights.unscaled_uint8_prelu),
+    Row("FULLY_CONNECTED", extents.few_features),
+    Row(RESIZES, extents.small_resize),
 )
 _LOWERED_HANDLE = Constraint(
     "unsupported-operator",
@@ -60,13 +66,14 @@ def _no_bool_at_boundary(op: Operator) -> str | None:
 
 
 def _convert_bools(assessment: Assessment) -> None:
-    """Vela recodes these with NPU operators of its own, even where the NPU has none and the CPU does the work."""
+    """Vela refuses a subgraph with a bool input or output that is not a scalar, even if the CPU would handle it."""
     for op in assessment.model.operators:
         if remaining(assessment, op):
             assessment.check(op, _no_bool_at_boundary, Consequence.REJECTED)
 
 
 def _check_handles(assessment: Assessment) -> None:
+    """Vela crashes if the NPU takes a read or write of a variable whose VAR_HANDLE stays on the CPU."""
     for op in assessment.model.operators:
         if op.name in VARIABLES.split() and still_taken(assessment, op) and op.present_inputs:
             handle = op.graph.producer(op.present_inputs[0])
@@ -82,6 +89,8 @@ def u55_lowering() -> tuple[Stage, ...]:
         Row("CONV_2D DEPTHWISE_CONV_2D", weights.foldable_weights),
         Row("CONV_2D", windows.long_stride_ungrouped, windows.long_stride_after_no_pad),
         Row("FULLY_CONNECTED", _takes(QUANTIZED_TYPES)),
+        Row("DEPTHWISE_CONV_2D", extents.small_multiplied_output),
+        Row("SUM", extents.small_sum),
         Row("ARG_MAX", reductions.three_axes),
         Row(RESIZES, reductions.single_batch.when("to change the size", resizing.interpolates)),
     )
@@ -100,7 +109,7 @@ def u85_lowering() -> tuple[Stage, ...]:
         Row(f"ADD SUB MUL DIV MINIMUM MAXIMUM ABS NEG LEAKY_RELU CAST SELECT SELECT_V2 {COMPARISONS}", up_to_32_bits),
         Row(f"{RELUS} PRELU LOGISTIC TANH QUANTIZE", _takes(f"{QUANTIZED_TYPES} bool")),
         Row("SQUARED_DIFFERENCE", quantized(INPUTS, OUTPUT)),
-        Row("PRELU SOFTMAX", zero_point_is(0, OUTPUT).when("for int16", lambda op: op.input().type == "int16")),
+        Row("PRELU", _SYMMETRIC_INT16),
     )
     refusals = (
         *_COMMON_REFUSALS,

@@ -28,7 +28,10 @@ def _is_merged(assessment: Assessment, convolution: Operator) -> bool:
 
 @dataclass(frozen=True)
 class Rewrites:
-    """Each rewrite is made only if the NPU would take what it leaves."""
+    """Vela merges SPACE_TO_BATCH_ND, a convolution and BATCH_TO_SPACE_ND into one dilated convolution, and resolves
+    VAR_HANDLE, where the NPU takes what is left. It drops operators that lead to no output, and those that only work
+    out the shape for a reshape or resize on the NPU.
+    """
 
     operators: frozenset[str]
     support: Table
@@ -53,7 +56,6 @@ class Rewrites:
         return False
 
     def _unused(self, graph: Subgraph) -> list[Operator]:
-        """Operators that lead to no output, such as the SHAPE arithmetic for a RESHAPE that the NPU takes."""
         pending = [op for op in graph.operators if not op.outputs or any(map(graph.is_output, op.outputs))]
         used = set(pending)
         while pending:

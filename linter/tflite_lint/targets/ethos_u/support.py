@@ -58,7 +58,7 @@ def _common(operators: str) -> Iterable[Row]:
         Row(_without(operators, WEIGHTED), per_tensor(TENSORS)),
         *(Row(name, data_types(types)) for name, types in _OWN_TYPES.items()),
         Row(f"{WEIGHTED} {LSTM}", tensors.scaled(WEIGHTS)),
-        Row(WEIGHTED, type_in("int8 uint8", WEIGHTS)),
+        Row(WEIGHTED, type_in("int8 uint8", WEIGHTS), per_tensor(OUTPUT).when("with a fused activation", is_fused)),
         Row(WEIGHTED, constant(ANY_BIAS), type_in("int32 int64", ANY_BIAS), weights.flat_bias),
         Row("FULLY_CONNECTED", weights.matrix_weights),
         Row("TRANSPOSE_CONV", windows.whole_upscaled_output),

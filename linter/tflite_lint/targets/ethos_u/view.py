@@ -14,6 +14,8 @@ from tflite_lint.rules.operands import OUTPUTS, Operand
 Shape = tuple[int, ...]
 Pair = tuple[int, int]  # height, width
 
+AXIS_LIMIT = 1 << 16  # of the hardware, on every NPU
+
 # Where the data comes in, for operators whose other inputs are weights or parameters.
 _DATA_INPUT = {
     **dict.fromkeys(("CONV_2D", "DEPTHWISE_CONV_2D", "FULLY_CONNECTED", "PRELU", "UNIDIRECTIONAL_SEQUENCE_LSTM"), 0),

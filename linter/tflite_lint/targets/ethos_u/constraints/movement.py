@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from tflite_lint.model import Operator, format_shape
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import REEXPORT
-from tflite_lint.targets.ethos_u.view import Shape, input_shape, padded, where_known
+from tflite_lint.targets.ethos_u.view import AXIS_LIMIT, Shape, input_shape, padded, where_known
 from tflite_lint.words import count
 
-AXIS_LIMIT = 1 << 16
 _AVOID_TRANSPOSE = "arrange the data in the needed order before it enters the model, or transpose a smaller tensor"
 # The 32-bit transposes, by what they do to the last three axes, with the largest shape that each takes.
 _WIDE_TRANSPOSES = {
@@ -23,13 +22,13 @@ _WIDE_TRANSPOSES = {
 
 def _permutation(op: Operator) -> Shape:
     """With leading axes added up to four."""
-    order = op.input(1).values
+    order = op.input(1).ints
     added = max(4 - len(order), 0)
     return (*range(added), *(axis + added for axis in order))
 
 
 def _transposing(op: Operator) -> str:
-    return f"permutation {format_shape(op.input(1).values)} of {op.input().type} {format_shape(input_shape(op))}"
+    return f"permutation {format_shape(op.input(1).ints)} of {op.input().type} {format_shape(input_shape(op))}"
 
 
 @constraint(
@@ -84,7 +83,7 @@ def _slice_entries(op: Operator) -> Iterator[tuple[int, int]]:
     "slice with step 1, or reshape so that the stepped axis is the height or the width",
 )
 def forward_spatial_steps(op: Operator) -> str | None:
-    steps, rank = op.input(3).values, op.input().rank
+    steps, rank = op.input(3).ints, op.input().rank
     if all(step == 1 for step in steps):
         return None
     for entry, axis in _slice_entries(op):
@@ -97,7 +96,7 @@ def _slice_sizes(op: Operator) -> list[int]:
     sizes = list(input_shape(op))
     for entry, axis in _slice_entries(op):
         size, bit = sizes[axis], 1 << entry
-        begin, end = (value + size if value < 0 else value for value in (op.input(i).values[entry] for i in (1, 2)))
+        begin, end = (value + size if value < 0 else value for value in (op.input(i).ints[entry] for i in (1, 2)))
         begin = 0 if op.option("begin_mask", 0) & bit else max(0, min(begin, size - 1))
         end = size if op.option("end_mask", 0) & bit else max(1, min(end, size))
         sizes[axis] = 1 if op.option("shrink_axis_mask", 0) & bit else end - begin
@@ -110,7 +109,7 @@ def slice_keeps(every_axis: bool) -> Constraint:
     @where_known
     @constraint("unsupported-shape", "a slice must not be empty", "remove the slice, or make each end follow its begin")
     def check(op: Operator) -> str | None:
-        if min(op.input(3).values, default=1) < 0:
+        if min(op.input(3).ints, default=1) < 0:
             return None
         return "an empty range" if (min if every_axis else max)(_slice_sizes(op)) <= 0 else None
 
@@ -131,7 +130,7 @@ def one_output_per_split(op: Operator) -> str | None:
 )
 def reverses_nothing(op: Operator) -> str | None:
     axes = op.input(1)
-    return f"axes {format_shape(axes.values)}" if axes.is_constant and axes.elements else None
+    return f"axes {format_shape(axes.ints)}" if axes.is_constant and axes.elements else None
 
 
 @constraint(
@@ -154,4 +153,4 @@ def scatters_distinct_rows(op: Operator) -> str | None:
     indices = op.input(0)
     if indices.rank and indices.dim(-1) != 1:
         return f"indices into {indices.dim(-1)} axes"
-    return "repeated indices" if indices.is_constant and len(set(indices.values)) < indices.elements else None
+    return "repeated indices" if indices.is_constant and len(set(indices.ints)) < indices.elements else None

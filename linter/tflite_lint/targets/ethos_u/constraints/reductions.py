@@ -14,7 +14,7 @@ _IN_THE_APPLICATION = "return the scores, and pick the largest in the applicatio
 
 def reduced_axes(op: Operator) -> set[int]:
     """Counted from the end, so that -1 is the channels."""
-    rank, axes = len(input_shape(op)), op.input(1).values
+    rank, axes = len(input_shape(op)), op.input(1).ints
     if not all(-rank <= axis < rank for axis in axes):
         raise MalformedError("it reduces an axis that its input lacks")
     return {axis % rank - rank for axis in axes}
@@ -73,11 +73,11 @@ def reduced_values_at_most(limits: Mapping[str, int]) -> Constraint:
 
 @constraint("unsupported-axis", "the axis must be the last one", _IN_THE_APPLICATION, about="axis")
 def along_channels(op: Operator) -> str | None:
-    return None if reduced_axes(op) == {-1} else f"axis {op.input(1).values[0]} of {op.input().rank}"
+    return None if reduced_axes(op) == {-1} else f"axis {op.input(1).ints[0]} of {op.input().rank}"
 
 
-def channels_at_most(limit: int, help: str = _IN_THE_APPLICATION) -> Constraint:
-    @constraint("tensor-too-large", f"the last axis may be {limit:,} long", help)
+def channels_at_most(limit: int) -> Constraint:
+    @constraint("tensor-too-large", f"the last axis may be {limit:,} long", _IN_THE_APPLICATION)
     def check(op: Operator) -> str | None:
         channels = input_shape(op)[-1]
         return f"a last axis of {channels:,}" if channels > limit else None

@@ -17,7 +17,8 @@ _UNSIGNED = ("uint8", "uint16", "uint32", "uint64")
 
 
 def _stored(tensor: Tensor) -> Shape:
-    return tensor.shape or (1,)
+    """Empty only where the file has no shape field."""
+    return tensor.shape or ((1,) if tensor.has_shape else ())
 
 
 def _is_dynamic(tensor: Tensor) -> bool:
@@ -62,6 +63,8 @@ def finite_rescale(op: Operator) -> str | None:
     about="groups",
 )
 def whole_groups(op: Operator) -> str | None:
+    if not (op.input(0).has_shape and op.input(1).has_shape):
+        return None
     channels, weights = _stored(op.input(0))[-1], _stored(op.input(1))
     if weights[-1] > 0 and channels > 0 and channels % weights[-1] == 0 and weights[0] % (channels // weights[-1]) == 0:
         return None
@@ -76,6 +79,8 @@ def whole_groups(op: Operator) -> str | None:
     about="depth_multiplier",
 )
 def multiplied_depth(op: Operator) -> str | None:
+    if not (op.input().has_shape and op.output().has_shape):
+        return None
     before, after, multiplier = _stored(op.input())[-1], _stored(op.output())[-1], op.option("depth_multiplier")
     return None if before * multiplier == after else f"depth multiplier {multiplier} from {before} to {after} channels"
 
@@ -149,7 +154,7 @@ def kept_rank(op: Operator) -> str | None:
 )
 def concatenated_output(op: Operator) -> str | None:
     result, axis = op.output(), op.option("axis", 0)
-    if not -result.rank <= axis <= result.rank:
+    if not -result.rank <= axis < result.rank:
         return f"axis {axis} of an output of rank {result.rank}"
     axis += result.rank if axis < 0 else 0
     for part in op.present_inputs:
@@ -168,21 +173,21 @@ def concatenated_output(op: Operator) -> str | None:
     about="axis",
 )
 def split_axis_in_range(op: Operator) -> str | None:
-    axis, rank = op.input(0).values[0], op.input(1).rank
+    axis, rank = op.input(0).ints[0], op.input(1).rank
     return None if -rank < axis < rank else f"axis {axis} of an input of rank {rank}"
 
 
 @where_known
 @constraint("shape-mismatch", "the axis must divide evenly into the parts", REEXPORT)
 def even_split(op: Operator) -> str | None:
-    size, parts = op.input(1).dim(op.input(0).values[0]), op.option("num_splits", 0)
+    size, parts = op.input(1).dim(op.input(0).ints[0]), op.option("num_splits", 0)
     return None if size > 0 and parts >= 0 and size % (parts or 1) == 0 else f"{parts} parts of an axis of {size:,}"
 
 
 @where_known
 @constraint("malformed-operator", "only one size may be -1", "give the size of every part")
 def one_inferred_size(op: Operator) -> str | None:
-    sizes = op.input(1).values
+    sizes = op.input(1).ints
     return f"sizes {format_shape(sizes)}" if sizes.count(-1) > 1 else None
 
 
@@ -195,7 +200,7 @@ def has_fixed_output(op: Operator) -> bool:
 def padded_output(op: Operator) -> str | None:
     if not has_fixed_output(op):
         return None
-    paddings = op.input(1).values
+    paddings = op.input(1).ints
     expected = tuple(size + sum(paddings[2 * axis : 2 * axis + 2]) for axis, size in enumerate(_stored(op.input())))
     fits = len(paddings) >= 2 * len(expected) and expected == _stored(op.output())[: len(expected)]
     return None if fits else _shapes(op, 0)
@@ -204,7 +209,7 @@ def padded_output(op: Operator) -> str | None:
 @where_known
 @constraint("shape-mismatch", "the permutation must have one entry for each axis of the input", REEXPORT)
 def full_permutation(op: Operator) -> str | None:
-    entries, rank = _stored(op.input(1))[-1], len(_stored(op.input()))
+    entries, rank = padded(op.input(1).shape)[-1], len(_stored(op.input()))
     return None if entries == rank else f"a permutation of {entries} for an input of rank {rank}"
 
 

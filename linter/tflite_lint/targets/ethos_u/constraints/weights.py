@@ -72,7 +72,7 @@ def bias_fits(bits: int) -> Constraint:
     def check(op: Operator) -> str | None:
         for bias in ANY_BIAS.tensors(op):
             if is_known(bias.data) and bias.is_constant and bias.type == "int64":
-                largest = max(bias.values, default=0)
+                largest = max(bias.ints, default=0)
                 return f"bias {largest:,}" if largest >= 1 << bits else None
         return None
 
@@ -107,6 +107,20 @@ def product_sizes_at_most(limit: int) -> Constraint:
         return f"an axis of {longest:,}" if longest > limit else None
 
     return check
+
+
+@constraint(
+    "quantization-mismatch",
+    "on uint8, slopes that differ and are all at most 1 need the same scale and zero point on input and output",
+    "quantize the model to int8",
+)
+def unscaled_uint8_prelu(op: Operator) -> str | None:
+    source, slopes, result = op.input(0), op.input(1), op.output()
+    if source.type != "uint8" or not slopes.is_constant or not slopes.elements:
+        return None
+    least, most = int(slopes.array.min()), int(slopes.array.max())
+    rescales = (source.scale, source.zero_point) != (result.scale, result.zero_point)
+    return "rescaled output" if rescales and least < most and (most - slopes.zero_point) * slopes.scale <= 1 else None
 
 
 @constraint(

@@ -81,12 +81,12 @@ def long_stride_ungrouped(op: Operator) -> str | None:
 
 def _merged_padding(convolution: Operator, pad: Operator) -> tuple[int, ...]:
     """What a PAD leaves as padding of the convolution after it. Empty if Vela keeps the two apart."""
-    source, result, amounts = pad.input(), pad.output(), pad.input(1).values
+    source, result, amounts = pad.input(), pad.output(), pad.input(1).ints
     if len(amounts) != 8 or any(amounts[:2] + amounts[6:]) or not source.is_quantized:
         return ()
     if is_known(source.scale) and (source.scale, source.zero_point) != (result.scale, result.zero_point):
         return ()
-    if pad.name == "PADV2" and pad.input(2).values[0] != result.zero_point:
+    if pad.name == "PADV2" and pad.input(2).ints[0] != result.zero_point:
         return ()
     merged: tuple[int, ...] = ()
     for sweep, before, after in zip(sweeps(convolution), amounts[2:6:2], amounts[3:6:2], strict=True):
