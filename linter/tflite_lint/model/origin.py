@@ -31,6 +31,7 @@ class Argument:
     text: str  # "strides=4"
     span: Span
     related: tuple[Related, ...] = ()  # where its value was set
+    value: Span | None = None  # without the keyword
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,1 @@
+"""Scripts with the operators that the real converter made of them."""

@@ -1,0 +1,43 @@
+"""Checks a script or notebook: predicts its models, and runs the chosen targets over them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tflite_lint.config import SettingsResolver
+from tflite_lint.diagnostics import FileReport
+from tflite_lint.engine import file_report
+from tflite_lint.patterns import absolute
+from tflite_lint.scripts.project import Project, read_python
+from tflite_lint.scripts.source import Source, SourceError, notebook_cells
+
+_FRAMEWORKS = re.compile(r"^[ \t]*(?:from|import)\b.*\b(?:tensorflow|keras|tf_keras|torch)\b", re.MULTILINE)
+
+
+def check_script(
+    path: str,
+    resolver: SettingsResolver,
+    *,
+    unsaved: Mapping[Path, str] | None = None,
+    cells: Sequence[str] | None = None,
+) -> FileReport:
+    """Raises SettingsError. `unsaved` and `cells` take the place of what is on disk."""
+    location, unsaved = absolute(Path(path)), unsaved or {}
+    is_notebook = cells is not None or location.suffix.lower() == ".ipynb"
+    try:
+        if cells is None:
+            text = unsaved[location] if location in unsaved else read_python(location)
+            cells = notebook_cells(text) if is_notebook else [text]
+    except SourceError as error:
+        return FileReport(path, error=str(error))
+    project = Project(Source(location, cells, is_notebook, is_checked=True), unsaved)
+    if not project.mentions(_FRAMEWORKS):
+        report = file_report(path, [], resolver.settings_for(Path(path)))
+    else:
+        from tflite_lint.script_findings.report import report_on  # brings the tracer, which most files do without
+
+        report = report_on(path, project, resolver)
+    return replace(report, source=project.main.cells, dependencies=report.dependencies + project.dependencies)

@@ -1,0 +1,54 @@
+"""The report on a script that uses a framework: traces it, checks each model, and applies its comments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from tflite_lint.config import SettingsResolver
+from tflite_lint.diagnostics import Diagnostic, FileReport, ModelReport
+from tflite_lint.engine import apply_settings, check_model, file_report
+from tflite_lint.options import SettingsError
+from tflite_lint.script_findings import comments, notes
+from tflite_lint.script_findings.review import Review
+from tflite_lint.scripts.prediction import Prediction, predict
+from tflite_lint.scripts.project import Project
+from tflite_lint.scripts.tracing import trace
+from tflite_lint.settings import Settings
+from tflite_lint.targets import load_target
+
+
+def report_on(path: str, project: Project, resolver: SettingsResolver) -> FileReport:
+    source = project.main
+    try:
+        in_file = comments.file_options(source)
+    except SettingsError as error:
+        return FileReport(path, error=f"In {error}.")
+    if not source.tree and source.syntax_errors and not source.is_notebook:
+        return FileReport(path, error=notes.syntax_error(source.syntax_errors[0]))
+    settings = resolver.settings_for(Path(path), in_file)
+    integer_targets = list(filter(_computes_in_integers, settings.targets))
+    traced = trace(project)
+    predictions = predict(traced.models, settings.quantization, needs_integers=bool(integer_targets))
+    report = file_report(path, [_check(prediction, settings, project) for prediction in predictions], settings)
+    general: Iterable[Diagnostic] = (
+        *notes.about_source(source),
+        *notes.about_trace(traced, integer_targets),
+        *notes.assumption(predictions, settings),
+    )
+    wanted = (diagnostic for diagnostic in general if not comments.is_ignored(diagnostic, [], project))
+    return replace(report, diagnostics=apply_settings(wanted, settings))
+
+
+def _computes_in_integers(label: str) -> bool:
+    accelerator = load_target(label).accelerator
+    return accelerator is not None and accelerator.integer_only
+
+
+def _check(prediction: Prediction, settings: Settings, project: Project) -> ModelReport:
+    report = check_model(prediction.model, replace(settings, select=None, ignore=frozenset(), severity={}))
+    review = Review(prediction, project)
+    found = review.diagnostics(report.diagnostics)
+    wanted = apply_settings((d for d in found if not comments.is_ignored(d, review.calls_behind(d), project)), settings)
+    return replace(report, diagnostics=wanted, suppressed=len(found) - len(wanted))

@@ -1,0 +1,107 @@
+"""From the arguments that a script writes to those of our functions, and to the places that findings point at."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from tflite_lint.model import UNKNOWN, Argument, Origin, Related, is_known
+from tflite_lint.scripts.converter.emit import INTEGERS
+from tflite_lint.scripts.converter.graph import Value
+from tflite_lint.scripts.python.assignment import written_at
+from tflite_lint.scripts.python.functions import OTHERS
+from tflite_lint.scripts.python.plain import underlying
+from tflite_lint.scripts.python.values import Call, Site, leaves, mapped
+
+# The parameters that each `Constraint.about` may mean.
+_ABOUT = {
+    "stride": ("strides", "pool_size"),
+    "dilation": ("dilation_rate", "dilations"),
+    "kernel": ("kernel_size", "pool_size", "ksize"),
+    "padding": ("padding",),
+    "activation": ("activation",),
+    "axis": ("axis", "dims", "perm"),
+    "channels": ("filters", "units"),
+    "depth_multiplier": ("depth_multiplier",),
+    "groups": ("groups",),
+    "size": ("size", "height", "target_shape"),
+}
+_MOST_CALLERS = 3
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """Those of one of our functions, after the first."""
+
+    positional: tuple[str, ...]
+    keywords: tuple[str, ...]
+
+
+@cache
+def parameters_of(function: Callable[..., Any]) -> Parameters:
+    code = function.__code__
+    names = code.co_varnames
+    return Parameters(names[1 : code.co_argcount], names[code.co_argcount :][: code.co_kwonlyargcount])
+
+
+def bind(names: tuple[str, ...], call: Call, skipped: int = 0) -> tuple[dict[str, Any], dict[str, Site]]:
+    """The arguments for these parameters, and where each is written. Others, such as `name`, do not matter."""
+    keys: dict[str, Any] = {name: index for index, name in enumerate(names, skipped) if index < len(call.args)}
+    values = dict.fromkeys(names if OTHERS in call.kwargs else (), UNKNOWN)
+    values |= {name: call.args[index] for name, index in keys.items()}
+    for name in call.kwargs.keys() & names:
+        values[name], keys[name] = call.kwargs[name], name
+    sites = {name: call.sites[key] for name, key in keys.items() if key in call.sites}
+    return {name: settled(value) for name, value in values.items()}, sites
+
+
+def settled(given: Any) -> Any:
+    """Constant sizes as plain numbers, even if the script got them as tensors."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Value) and value.is_constant and value.dtype in INTEGERS:
+            if isinstance(value.data, tuple) and value.rank <= 1:
+                return value.data if value.rank else value.data[0]
+        return underlying(value)
+
+    return given if isinstance(given, int | str) else mapped(given, plain)
+
+
+def tensors_in(value: Any) -> list[Value]:
+    return [leaf for leaf in leaves(value, depth=4) if isinstance(leaf, Value)]
+
+
+def dtype_of(given: Any, default: str = "float32") -> str:
+    name = getattr(given, "kind", given)  # the script's `int` and `float` know their type
+    name = getattr(name, "__name__", name)
+    if not is_known(name) or not isinstance(name, str):
+        return default
+    return {"float": "float32", "int": "int32", "float64": "float32", "mixed_float16": "float32"}.get(name, name)
+
+
+def origin_of(name: str, site: Site, written: Mapping[str, Site]) -> Origin:
+    callers = list(reversed(site.scope.run.stack))
+    entry = None if site.scope.source.is_checked else next((c for c in callers if c.scope.source.is_checked), None)
+    shown = callers[:_MOST_CALLERS] + ([entry] if entry and entry not in callers[:_MOST_CALLERS] else [])
+    related = tuple(
+        Related(caller.span, "called from here" if isinstance(caller.node, ast.Call) else "reached from here")
+        for caller in shown
+        if caller.node is not site.node
+    )
+    return Origin(name, site.span, dict(_arguments(written)), related, entry.span if entry else None)
+
+
+def _arguments(written: Mapping[str, Site]) -> Iterator[tuple[str, Argument]]:
+    for about, names in _ABOUT.items() if written else ():
+        if name := next((name for name in names if name in written), None):
+            site, source = written[name], written_at(written[name])
+            span = site.span
+            text = site.scope.source.excerpt(span)
+            is_elsewhere = source.node is not getattr(site.node, "value", None) and source is not site
+            related = (Related(source.span, "the value is set here"),) if is_elsewhere else ()
+            is_named = isinstance(site.node, ast.keyword)
+            value = site.scope.source.span(site.node.value) if isinstance(site.node, ast.keyword) else span
+            yield about, Argument(text if is_named else f"{name}={text}", span, related, value)

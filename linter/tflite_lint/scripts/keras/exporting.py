@@ -1,0 +1,183 @@
+"""Traced functions and saved models: what a converter can be given."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tflite_lint.model import UNKNOWN, is_known
+from tflite_lint.scripts.converter import ops
+from tflite_lint.scripts.converter.graph import Function, Value
+from tflite_lint.scripts.keras.arguments import dtype_of, origin_of, settled, tensors_in
+from tflite_lint.scripts.keras.layer import Layer, as_shape, layer_in
+from tflite_lint.scripts.keras.models import Model, path_key, save
+from tflite_lint.scripts.keras.session import Spec, session_of
+from tflite_lint.scripts.python.attributes import Method
+from tflite_lint.scripts.python.values import Bound, Call, Host, Instance, Native, Opaque, Raised, Site, leaves, mapped
+
+
+@dataclass(eq=False)
+class Graph:
+    """What calling something on new inputs gave."""
+
+    function: Function
+    specs: list[Spec]
+    layers: list[Layer]
+
+
+@dataclass(eq=False)
+class Concrete(Host):
+    """Something to call, with what it is called on."""
+
+    callee: Any
+    args: list[Any]
+    kwargs: dict[str, Any] = field(default_factory=dict)
+
+    def call(self, call: Call) -> Any:
+        return call.run.call(self.callee, call)
+
+    def property_inputs(self) -> list[Any]:
+        return [_Input(self, spec) for spec in leaves([self.args, self.kwargs], 4) if isinstance(spec, Spec)]
+
+    def trace(self, site: Site, batch: int | None = None) -> Graph | None:
+        """`batch` takes the place of an open batch size. None if nothing comes of the call."""
+        session = session_of(site)
+        inputs: list[Value] = []
+        session.builder.batch = batch if batch else session.builder.batch
+
+        def fed(spec: Any) -> Any:
+            if not isinstance(spec, Spec):
+                return spec
+            if batch and is_known(spec.shape) and spec.shape and spec.shape[0] is None:
+                spec = replace(spec, shape=(batch, *spec.shape[1:]))
+            inputs.append(session.placeholder(spec))
+            return inputs[-1]
+
+        args, kwargs = mapped([self.args, self.kwargs], fed, depth=5)
+        applied, doubts = len(session.applied), len(session.doubts)
+        with session.emitting(None):
+            try:
+                result = site.scope.run.call(self.callee, Call(site, args, kwargs))
+            except Raised:
+                return None
+        outputs = [value for value in tensors_in(result) if value.builder]
+        for doubt in session.doubts[doubts : doubts + 1]:
+            with session.emitting(origin_of("`if`", doubt, {})):
+                outputs = [ops.unknown("if", [value], value.shape) for value in outputs]
+        graph = Graph(Function(inputs, outputs), [session.inputs[x] for x in inputs], session.applied[applied:])
+        return graph if outputs else None
+
+
+@dataclass(eq=False)
+class _Input(Host):
+    concrete: Concrete
+    spec: Spec
+
+    def method_set_shape(self, call: Call) -> None:
+        shaped = replace(self.spec, shape=as_shape(settled(call.args[0])))
+        self.concrete.args = mapped(self.concrete.args, lambda spec: shaped if spec is self.spec else spec, depth=4)
+
+
+@dataclass(eq=False)
+class TracedFunction(Method):
+    """tf.function"""
+
+    function: Any
+    signature: Any
+
+    def bound_to(self, receiver: Any) -> TracedFunction:
+        return TracedFunction(Bound(self.function, receiver), self.signature)
+
+    def call(self, call: Call) -> Any:
+        return call.run.call(self.function, call)
+
+    def method_get_concrete_function(self, call: Call) -> Concrete:
+        def spec(value: Any) -> Any:
+            if isinstance(value, Value):
+                return Spec(value.shape, value.dtype)
+            return value if is_known(value) else Spec(UNKNOWN)
+
+        given = [call.args, call.kwargs] if call.args or call.kwargs else [list(self.signature), {}]
+        return Concrete(self.function, *mapped(given, spec, depth=5))
+
+
+def tf_function(call: Call) -> Any:
+    signature = call.argument(1, "input_signature")
+    if function := call.args[:1] or ([call.kwargs["func"]] if "func" in call.kwargs else []):
+        return TracedFunction(function[0], signature)
+    return Native(lambda decoration: TracedFunction(decoration.args[0], signature))
+
+
+def tensor_spec(call: Call) -> Spec:
+    return Spec(as_shape(settled(call.argument(0, "shape"))), dtype_of(call.argument(1, "dtype")), call.site)
+
+
+def concrete_of(value: Any, site: Site) -> Concrete | None:
+    """What the converter would trace, given this."""
+    if isinstance(value, Concrete):
+        return value
+    if isinstance(value, dict | list | tuple):
+        first = value.get("serving_default", next(iter(value.values()), None)) if isinstance(value, dict) else value[0]
+        return concrete_of(first, site)
+    if isinstance(value, TracedFunction):
+        return value.method_get_concrete_function(Call(site, [])) if isinstance(value.signature, list | tuple) else None
+    if isinstance(model := layer_in(value), Model):
+        return Concrete(value, [Spec(UNKNOWN) if model.input_spec() is None else model.input_spec()])
+    if isinstance(value, Instance):
+        names = [*value.values, *(name for kind in value.kind.order for name in getattr(kind, "values", ()))]
+        for name in names:
+            if isinstance(value.values.get(name, value.kind.find(name)), TracedFunction | Concrete):
+                if found := concrete_of(site.scope.run.attribute(value, name, site), site):
+                    return found
+    return None
+
+
+@dataclass(eq=False)
+class SavedModel(Host):
+    concrete: Concrete
+
+    def call(self, call: Call) -> Any:
+        return self.concrete.call(call)
+
+    def property_signatures(self) -> dict[str, Concrete]:
+        return {"serving_default": self.concrete}
+
+
+class Archive(Host):
+    """keras.export.ExportArchive"""
+
+    def __init__(self, _: Call) -> None:
+        self._endpoints: list[Concrete] = []
+
+    def method_add_endpoint(self, call: Call) -> None:
+        self._endpoints.append(Concrete(call.argument(1, "fn"), list(call.argument(2, "input_signature"))))
+
+    def method_write_out(self, call: Call) -> None:
+        save(session_of(call), call.argument(0, "filepath"), self._endpoints[0])
+
+
+def save_model(call: Call) -> None:
+    """tf.saved_model.save and keras.models.save_model"""
+    saved, path = (
+        call.argument(0, "obj", call.kwargs.get("model")),
+        call.argument(1, "export_dir", call.kwargs.get("filepath")),
+    )
+    signatures = call.kwargs.get("signatures")
+    save(session_of(call), path, saved if signatures is None else concrete_of(signatures, call.site))
+
+
+def saved_at(path: Any, call: Call) -> Any:
+    """A path that the script is not seen to write is taken for its latest, unless both are known to differ."""
+    saved, key = session_of(call).saved, path_key(path)
+    if key not in saved:
+        return saved[None] if list(saved) == [None] else Opaque("load_model")
+    return saved[key]
+
+
+def load_model(call: Call) -> Any:
+    return saved_at(call.argument(0, "filepath"), call)
+
+
+def load_saved_model(call: Call) -> Any:
+    concrete = concrete_of(saved_at(call.argument(0, "export_dir"), call), call.site)
+    return SavedModel(concrete) if concrete else Opaque("load")

@@ -1,0 +1,173 @@
+"""Convolutions and pooling."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from tflite_lint.model import UNKNOWN, is_known
+from tflite_lint.scripts.converter import linear, ops
+from tflite_lint.scripts.converter.emit import emit
+from tflite_lint.scripts.converter.graph import Value, vector, weights
+from tflite_lint.scripts.converter.linear import Window
+from tflite_lint.scripts.keras.activations import LINEAR, Activation
+from tflite_lint.scripts.keras.layers.table import layer, per_axis, require_channels_last, window
+
+
+def with_bias(x: Value, use_bias: Any) -> Value:
+    return x if use_bias is False else ops.add(x, weights(x.shape[-1]))
+
+
+def _causally_padded(x: Value, padding: Any, sliding: Window) -> Value:
+    if is_known(padding) and padding.lower() == "causal":
+        return ops.pad(x, [(0, 0), ((sliding.size[0] - 1) * sliding.dilations[0], 0), (0, 0)])
+    return x
+
+
+@layer("Conv{} Convolution{}")
+def convolution(
+    x: Value,
+    filters: Any,
+    kernel_size: Any,
+    strides: Any = 1,
+    padding: Any = "valid",
+    data_format: Any = None,
+    dilation_rate: Any = 1,
+    groups: Any = 1,
+    activation: Activation = LINEAR,
+    use_bias: Any = True,
+    rank: int = 2,
+) -> Value:
+    require_channels_last(data_format)
+    sliding = window(rank, kernel_size, strides, padding, dilation_rate)
+    return activation(
+        with_bias(linear.convolve(_causally_padded(x, padding, sliding), filters, sliding, groups), use_bias)
+    )
+
+
+def _depthwise(x: Value, multiplier: Any, sliding: Window) -> Value:
+    """A one-dimensional one is left with an extra axis."""
+    if len(sliding.size) == 1:
+        x, sliding = ops.expand(ops.ranked(x, 3), 1), sliding.widened(stride=sliding.strides[0])
+    return linear.convolve_depthwise(x, multiplier, sliding)
+
+
+@layer("DepthwiseConv1D", rank=1)
+@layer("DepthwiseConv2D")
+def depthwise(
+    x: Value,
+    kernel_size: Any,
+    strides: Any = 1,
+    padding: Any = "valid",
+    depth_multiplier: Any = 1,
+    data_format: Any = None,
+    dilation_rate: Any = 1,
+    activation: Activation = LINEAR,
+    use_bias: Any = True,
+    rank: int = 2,
+) -> Value:
+    require_channels_last(data_format)
+    y = _depthwise(x, depth_multiplier, window(rank, kernel_size, strides, padding, dilation_rate))
+    return activation(with_bias(ops.squeeze(y, 1) if rank == 1 else y, use_bias))
+
+
+@layer("SeparableConv1D SeparableConvolution1D", rank=1)
+@layer("SeparableConv2D SeparableConvolution2D")
+def separable(
+    x: Value,
+    filters: Any,
+    kernel_size: Any,
+    strides: Any = 1,
+    padding: Any = "valid",
+    data_format: Any = None,
+    dilation_rate: Any = 1,
+    depth_multiplier: Any = 1,
+    activation: Activation = LINEAR,
+    use_bias: Any = True,
+    rank: int = 2,
+) -> Value:
+    require_channels_last(data_format)
+    sliding = window(rank, kernel_size, strides, padding, dilation_rate)
+    y = _depthwise(_causally_padded(x, padding, sliding), depth_multiplier, sliding)
+    y = linear.convolve(y, filters, window(2, 1, 1, "valid"))
+    return activation(with_bias(ops.squeeze(y, 1) if rank == 1 else y, use_bias))
+
+
+def _spread(x: Value, axis: int, sliding: Window, extra: Any) -> Any:
+    """The size of a transposed convolution's output along one axis."""
+    extent, stride = (sliding.size[axis] - 1) * sliding.dilations[axis] + 1, sliding.strides[axis]
+    if not is_known(sliding.padding):
+        return UNKNOWN
+    if extra is not None:
+        border = extent + extra - stride - (extent // 2 * 2 if sliding.padding == "SAME" else 0)
+    elif sliding.padding == "SAME":
+        border = 0
+    else:
+        border = max(extent - stride, 0) if is_known(extent - stride) else UNKNOWN
+    size = ops.size_of(x, axis + 1)
+    return ops.add(ops.multiply(size, stride), border) if isinstance(size, Value) else size * stride + border
+
+
+@layer("Conv{}Transpose Convolution{}Transpose")
+def transposed(
+    x: Value,
+    filters: Any,
+    kernel_size: Any,
+    strides: Any = 1,
+    padding: Any = "valid",
+    output_padding: Any = None,
+    data_format: Any = None,
+    dilation_rate: Any = 1,
+    activation: Activation = LINEAR,
+    use_bias: Any = True,
+    rank: int = 2,
+) -> Value:
+    require_channels_last(data_format)
+    x, sliding = ops.ranked(x, rank + 2), window(rank, kernel_size, strides, padding, dilation_rate)
+    if any(isinstance(rate, int) and rate > 1 for rate in sliding.dilations):
+        raise ValueError("a dilated transposed convolution is not followed")
+    extras = [None] * rank if output_padding is None else per_axis(output_padding, rank)
+    wanted = [ops.size_of(x, 0), *(_spread(x, axis, sliding, extra) for axis, extra in enumerate(extras)), filters]
+    if rank > 1:
+        y = linear.convolve_transposed(x, filters, ops.sizes(wanted), sliding)
+    else:
+        shape = ops.concatenate([ops.sizes(wanted[:1]), vector([1]), ops.sizes(wanted[1:])], 0)
+        y = ops.squeeze(linear.convolve_transposed(ops.expand(x, 1), filters, shape, sliding.widened()), 1)
+    return activation(with_bias(y, use_bias))
+
+
+@layer("MaxPooling{} MaxPool{}", operator="MAX_POOL_2D")
+@layer("AveragePooling{} AvgPool{}", operator="AVERAGE_POOL_2D")
+def pooling(
+    x: Value,
+    pool_size: Any = 2,
+    strides: Any = None,
+    padding: Any = "valid",
+    data_format: Any = None,
+    rank: int = 2,
+    operator: str = "",
+) -> Value:
+    require_channels_last(data_format)
+    sliding = window(rank, pool_size, pool_size if strides is None else strides, padding)
+    return linear.pool(operator, x, sliding, axis=int(x.is_legacy))
+
+
+@layer("GlobalMaxPooling{} GlobalMaxPool{}", operator="REDUCE_MAX")
+@layer("GlobalAveragePooling{} GlobalAvgPool{}", operator="MEAN")
+def global_pooling(
+    x: Value, data_format: Any = None, keepdims: Any = False, rank: int = 2, operator: str = ""
+) -> Value:
+    require_channels_last(data_format)
+    x = ops.ranked(x, rank + 2)
+    if x.mask and operator == "MEAN" and rank == 1:
+        return _masked_mean(x, ops.binary("NOT_EQUAL", x.mask, 0), keepdims)
+    return ops.reduce(operator, x, 1 if rank == 1 else range(1, rank + 1), keepdims)
+
+
+def _masked_mean(x: Value, mask: Value, keepdims: Any) -> Value:
+    if x.is_legacy:
+        counted = ops.expand(ops.cast(mask, x.dtype), 2)
+        kept = ops.multiply(x, counted)
+    else:
+        mask = ops.expand(mask, 2)
+        counted, kept = ops.cast(mask, x.dtype), emit("SELECT_V2", mask, x, ops.tensor(0.0))
+    return ops.divide(ops.reduce("SUM", kept, 1, keepdims), ops.reduce("SUM", counted, 1, keepdims))

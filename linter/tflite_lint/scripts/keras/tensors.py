@@ -1,0 +1,166 @@
+"""Tensors as a script uses them: library functions, Python's operators, and attributes."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass
+from typing import Any
+
+from tflite_lint.model import UNKNOWN, is_known
+from tflite_lint.scripts.converter import ops
+from tflite_lint.scripts.converter.graph import Value
+from tflite_lint.scripts.keras.arguments import bind, origin_of, parameters_of, settled, tensors_in
+from tflite_lint.scripts.keras.operations import OPERATIONS, TAKE_LISTS, Operation, divide
+from tflite_lint.scripts.keras.session import session_of
+from tflite_lint.scripts.python.values import FAILURES, MISSING, Call, Host, Native, Opaque
+
+
+@dataclass(eq=False)
+class TensorFunction(Host):
+    name: str
+    lower: Operation
+    is_legacy: bool | None = None
+
+    def call(self, call: Call) -> Any:
+        session, site = session_of(call), call.site
+        if not call.args and call.kwargs:
+            (_, first), *rest = call.kwargs.items()
+            call = Call(site, [first], dict(rest), call.sites)
+        names = parameters_of(self.lower).positional
+        title = self._title(call)
+        is_in_lambda = site.scope.function and isinstance(site.scope.function.node, ast.Lambda)
+        is_part_of_layer = session.builder.origin and (is_in_lambda or session.builder.origin.span == site.span)
+        if is_part_of_layer or not any(value.builder for value in tensors_in([call.args, call.kwargs])):
+            origin = session.builder.origin
+        else:
+            origin = origin_of(f"`{title}`", site, bind(names, call, skipped=1)[1])
+
+        def redo(args: list[Any], kwargs: dict[str, Any]) -> Any:
+            call.run.step()
+            with session.emitting(origin, is_legacy=self.is_legacy):
+                try:
+                    return self.lower(self._first(args[0]), **bind(names, Call(site, args, kwargs), skipped=1)[0])
+                except FAILURES:
+                    operands = tensors_in([args, kwargs])
+                    return ops.unknown(title, operands) if any(value.builder for value in operands) else UNKNOWN
+
+        return session.record(redo, call)
+
+    def _title(self, call: Call) -> str:
+        """As the script writes it."""
+        node, source = call.site.node, call.site.scope.source
+        written = source.excerpt(source.span(node.func if isinstance(node, ast.Call) else node))
+        return written if len(written) <= 40 else self.name
+
+    def _first(self, given: Any) -> Any:
+        if self.name in TAKE_LISTS:
+            dtype = next((value.dtype for value in tensors_in(given)), None)
+            return [_operand(entry, dtype) for entry in given]
+        return given if isinstance(given, str) else _operand(given)
+
+
+def _operand(given: Any, dtype: str | None = None) -> Value:
+    return ops.tensor(given, dtype) if is_known(given) else Value(UNKNOWN, data=UNKNOWN)
+
+
+def _infix(name: str) -> Operation:
+    return lambda _, left, right: ops.binary(name, left, right)
+
+
+_INFIX = {
+    "Add": "ADD",
+    "Sub": "SUB",
+    "Mult": "MUL",
+    "FloorDiv": "FLOOR_DIV",
+    "Mod": "FLOOR_MOD",
+    "Pow": "POW",
+    "Lt": "LESS",
+    "LtE": "LESS_EQUAL",
+    "Gt": "GREATER",
+    "GtE": "GREATER_EQUAL",
+    "Eq": "EQUAL",
+    "NotEq": "NOT_EQUAL",
+    "BitAnd": "LOGICAL_AND",
+    "BitOr": "LOGICAL_OR",
+}
+# Each is given a tensor among the operands, and then all of them.
+_OPERATORS: dict[str, Operation] = {
+    **{name: _infix(operator) for name, operator in _INFIX.items()},
+    "Div": lambda x, left, right: divide(x, right) if left is x else ops.divide(left, right),
+    "MatMult": lambda _, left, right: OPERATIONS["matmul"](left, right),
+    "USub": OPERATIONS["negative"],
+    "UAdd": OPERATIONS["identity"],
+    "Invert": OPERATIONS["logical_not"],
+    "Abs": OPERATIONS["abs"],
+    "Subscript": lambda x, _, key: ops.subscript(x, _plain_key(key)),
+}
+
+
+def _plain_key(key: Any) -> Any:
+    if isinstance(key, tuple):
+        return tuple(map(_plain_key, key))
+    if isinstance(key, slice):
+        return slice(*settled([key.start, key.stop, key.step]))
+    if isinstance(key, list) or not is_known(key) or (isinstance(key, Value) and key.rank):
+        raise ValueError("only numbers and slices are followed as indices")
+    return key
+
+
+def operate(name: str, call: Call) -> Any:
+    tensor = next((operand for operand in call.args if isinstance(operand, Value)), None)
+    if tensor is None or (name == "Subscript" and tensor is not call.args[0]):
+        return MISSING
+    if name == "Length":
+        return tensor.shape[0] if tensor.shape[0] is not None else UNKNOWN
+    if name == "Iterate":
+        is_short = (
+            is_known(tensor.shape) and tensor.rank == 1 and isinstance(tensor.shape[0], int) and tensor.shape[0] <= 8
+        )
+        return (
+            [operate("Subscript", Call(call.site, [tensor, i])) for i in range(tensor.shape[0])] if is_short else None
+        )
+    if name not in _OPERATORS or not all(map(_is_operand, call.args[: 1 if name == "Subscript" else 2])):
+        return UNKNOWN
+    plain = settled(call.args)
+    if (
+        tensor.is_constant
+        and all(isinstance(operand, int) for operand in plain)
+        and name in ("Eq", "NotEq", "Lt", "Gt")
+    ):
+        return {
+            "Eq": plain[0] == plain[1],
+            "NotEq": plain[0] != plain[1],
+            "Lt": plain[0] < plain[1],
+            "Gt": plain[0] > plain[1],
+        }[name]
+    return TensorFunction(name, _OPERATORS[name]).call(call.preceded_by(tensor))
+
+
+def _is_operand(value: Any) -> bool:
+    return isinstance(value, Value | int | float | list | tuple) or not is_known(value)
+
+
+def member(value: Any, name: str) -> Any:
+    if isinstance(value, tuple) and name in ("rank", "ndims"):
+        return len(value)
+    if not isinstance(value, Value):
+        return _data_method(value, name) if not is_known(value) and name == "reshape" else MISSING
+    if name in ("shape", "dtype"):
+        return getattr(value, name)
+    if name == "ndim":
+        return value.rank
+    if name == "get_shape":
+        return Native(lambda _: value.shape)
+    if name in ("numpy", "copy", "read_value", "value"):
+        return value if name == "value" else Native(lambda _: value)
+    if name in ("astype", "reshape", "transpose", "squeeze", "mean", "sum", "max", "min", "std"):
+        return _data_method(value, name)
+    return Opaque(name)
+
+
+def _data_method(value: Any, name: str) -> Native:
+    def apply(call: Call) -> Any:
+        args = [call.args] if len(call.args) > 1 and name in ("reshape", "transpose") else call.args
+        return TensorFunction(name, OPERATIONS[name]).call(Call(call.site, [value, *args], call.kwargs))
+
+    return Native(apply)

@@ -1,0 +1,36 @@
+"""From what was traced to the models that the converter would write."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from tflite_lint.model import Model
+from tflite_lint.scripts.converter.export import convert
+from tflite_lint.scripts.converter.quantize import Scheme
+from tflite_lint.scripts.tracing import Traced
+from tflite_lint.settings import QuantizationMode
+
+
+@dataclass(eq=False)
+class Prediction:
+    model: Model
+    traced: Traced
+    scheme: Scheme
+    is_assumed: bool  # the script does not say how it is quantized
+
+
+def predict(models: list[Traced], chosen: QuantizationMode | None, needs_integers: bool) -> list[Prediction]:
+    """`chosen` and `needs_integers` settle the quantization where the script does not."""
+    assumed = Scheme(chosen or (QuantizationMode.INT8 if needs_integers else QuantizationMode.FLOAT32))
+    assumed = replace(assumed, input_type=assumed.activations, output_type=assumed.activations)
+    schemes = {model: model.conversion.scheme for model in models if model.conversion and not model.conversion.is_open}
+    # A script often converts in float too, as a baseline that is not meant for the accelerator.
+    quantized = [model for model, scheme in schemes.items() if scheme.activations != "float32"]
+    baselines = [model for model in schemes if needs_integers and quantized and model not in quantized]
+    kept = [model for model in models if model not in baselines]
+    predictions = []
+    for traced in kept:
+        scheme, name = schemes.get(traced, assumed), traced.name if len(kept) > 1 else None
+        model = convert(traced.graph.function, scheme, name, traced.span)
+        predictions.append(Prediction(model, traced, scheme, traced not in schemes))
+    return predictions

@@ -1,0 +1,126 @@
+"""The files around a script: modules that it imports and settings that it names. They are only ever read."""
+
+from __future__ import annotations
+
+import os
+import re
+import tokenize
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from tflite_lint.scripts.source import Source, SourceError
+
+_IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*|.*)", re.MULTILINE)
+_PROJECT_MARKS = (".git", "pyproject.toml", "setup.py")
+_SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml")
+_FRAMEWORKS = frozenset({"tensorflow", "keras", "tf_keras", "numpy", "torch", "tensorflow_model_optimization"})
+_MOST_PARENTS = 4
+_MOST_MODULES = 80
+_LARGEST_FILE = 1 << 20
+
+
+def read_python(path: Path) -> str:
+    try:
+        if path.exists() and not path.is_file():
+            raise SourceError("This is not a regular file; save the script to a file and check that.")
+        with tokenize.open(path) as file:
+            return file.read()
+    except OSError as error:
+        raise SourceError(f"This cannot be read ({error.strerror}); check the path and its permissions.") from None
+    except (SyntaxError, UnicodeError, LookupError):
+        raise SourceError("This is not UTF-8 text; save it as UTF-8.") from None
+
+
+class Project:
+    def __init__(self, main: Source, unsaved: Mapping[Path, str]) -> None:
+        self.main, self._unsaved = main, unsaved
+        self.roots = list(_roots(main.path.parent))
+        self.sources: dict[Path, Source] = {main.path: main}
+        self._settings: dict[Path, str] = {}
+        self._found: dict[tuple[Path, str], Path | None] = {}
+
+    @property
+    def dependencies(self) -> tuple[str, ...]:
+        return tuple(str(path) for path in (*self.sources, *self._settings) if path != self.main.path)
+
+    def source_at(self, path: str | None) -> Source:
+        """The file that a span lies in."""
+        return self.sources[Path(path)] if path else self.main
+
+    def find_module(self, name: str, importer: Path, level: int = 0) -> Path | None:
+        """A module's file, or the folder of a package."""
+        if level:
+            return self._module_in(importer.parents[min(level, len(importer.parents)) - 1], name)
+        if name.partition(".")[0] in _FRAMEWORKS:
+            return None
+        found = [path for root in (*self.roots, importer.parent) if (path := self._module_in(root, name))]
+        return next((path for path in found if self._is_file(code_of(path))), found[0] if found else None)
+
+    def _module_in(self, folder: Path, name: str) -> Path | None:
+        if (folder, name) not in self._found:
+            package = folder.joinpath(*name.split("."))
+            file = Path(f"{package}.py")
+            is_plain = name and self._is_file(file) and not self._is_file(package / "__init__.py")
+            self._found[folder, name] = file if is_plain else package if os.path.isdir(package) else None
+        return self._found[folder, name]
+
+    def load(self, module: Path) -> Source | None:
+        path = code_of(module)
+        if path not in self.sources and len(self.sources) < _MOST_MODULES and (text := self._read(path)) is not None:
+            self.sources[path] = Source(path, [text])
+        return self.sources.get(path)
+
+    def read_settings(self, name: str) -> str | None:
+        """A script's working folder is not known, so each of the project's roots is tried."""
+        if name.lower().endswith(_SETTINGS_SUFFIXES):
+            for root in self.roots:
+                path = Path(os.path.normpath(root / name))
+                if (text := self._settings.get(path) or self._read(path)) is not None:
+                    self._settings[path] = text
+                    return text
+        return None
+
+    def mentions(self, words: re.Pattern[str]) -> bool:
+        """Whether the script or anything of the project that it imports does. Nothing is parsed to find out."""
+        reached = [self.main]
+        for source in reached:
+            if words.search(source.text):
+                return True
+            for module in self._imported_by(source):
+                if (imported := self.load(module)) and imported not in reached:
+                    reached.append(imported)
+        return False
+
+    def _imported_by(self, source: Source) -> Iterator[Path]:
+        for dots, package, listed in _IMPORT.findall(source.text):
+            names = re.findall(r"(?:^|[,(])\s*([\w.]+)", listed)
+            if (dots or package) and not self.find_module(package, source.path, len(dots)):
+                continue
+            for name in [package, *(f"{package}.{name}".strip(".") for name in names)]:
+                if (name or dots) and (module := self.find_module(name, source.path, len(dots))):
+                    yield module
+
+    def _is_file(self, path: Path) -> bool:
+        return path in self._unsaved or os.path.isfile(path)
+
+    def _read(self, path: Path) -> str | None:
+        if path in self._unsaved:
+            return self._unsaved[path]
+        try:
+            return read_python(path) if os.path.isfile(path) and path.stat().st_size <= _LARGEST_FILE else None
+        except SourceError:
+            return None
+
+
+def code_of(module: Path) -> Path:
+    return module if module.suffix == ".py" else module / "__init__.py"
+
+
+def _roots(folder: Path) -> Iterator[Path]:
+    """Where the script may be run from: its own folder and those above it, as far as the project goes."""
+    for root in (folder, *folder.parents[:_MOST_PARENTS]):
+        yield root
+        if os.path.isdir(root / "src"):
+            yield root / "src"
+        if any(os.path.exists(root / mark) for mark in _PROJECT_MARKS):
+            return

@@ -1,0 +1,1 @@
+"""Python's semantics over abstract values. Knows nothing of Keras or of the converter."""

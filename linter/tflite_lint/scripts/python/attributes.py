@@ -1,0 +1,134 @@
+"""Reading and writing attributes and items."""
+
+from __future__ import annotations
+
+from pathlib import PurePosixPath
+from typing import Any
+
+from tflite_lint.model import UNKNOWN, is_known
+from tflite_lint.scripts.python import files, plain
+from tflite_lint.scripts.python.values import (
+    MISSING,
+    Bound,
+    Call,
+    Class,
+    Descriptor,
+    Function,
+    Host,
+    Instance,
+    Native,
+    Opaque,
+    Site,
+    Super,
+)
+
+_NOTHING = Native(lambda _: None)
+
+
+class Method(Host):
+    """A library's wrapper of a function, which binds to an instance as the function would."""
+
+    def bound_to(self, receiver: Any) -> Any:
+        return Bound(self, receiver)
+
+
+def read(value: Any, name: str, site: Site) -> Any:
+    """MISSING if there is no such attribute."""
+    run = site.scope.run
+    if isinstance(value, Opaque) and value.is_import:
+        return run.imported(f"{value.name}.{name}")
+    if isinstance(value, Instance):
+        return _of_instance(value, name, site)
+    if isinstance(value, Class):
+        return value.name if name == "__name__" else bound(value.find(name), value, site)
+    if isinstance(value, Host):
+        return value.attribute(name)
+    if isinstance(value, Super):
+        return _of_base(value, name, site)
+    if isinstance(value, Function):
+        return value.name if name == "__name__" else MISSING
+    if isinstance(value, Descriptor):
+        return Native(lambda _: value)  # a property's setter, which leaves its getter as it is
+    if (found := run.framework.member(value, name)) is not MISSING:
+        return found
+    if not is_known(value):
+        return Opaque(f"{value.name}.{name}" if isinstance(value, Opaque) and len(value.name) < 80 else name)
+    if isinstance(value, PurePosixPath) and (found := files.path_attribute(value, name)) is not MISSING:
+        return found
+    found = plain.method(value, name)
+    # Settings are often wrapped so that keys read as attributes.
+    return value.get(name, MISSING) if found is MISSING and isinstance(value, dict) else found
+
+
+def bound(member: Any, receiver: Any, site: Site) -> Any:
+    """What a class's member is when reached through `receiver`, an instance or the class."""
+    is_instance = isinstance(receiver, Instance)
+    if isinstance(member, Descriptor):
+        if member.kind == "classmethod":
+            return Bound(member.function, receiver.kind if is_instance else receiver)
+        if member.kind == "property":
+            return site.scope.run.call(member.function, Call(site, [receiver])) if is_instance else member
+        return member.function
+    if is_instance and isinstance(member, Function):
+        return Bound(member, receiver)
+    return member.bound_to(receiver) if is_instance and isinstance(member, Method) else member
+
+
+def _of_instance(instance: Instance, name: str, site: Site) -> Any:
+    if name == "__class__":
+        return instance.kind
+    found = instance.attribute(name)
+    if found is MISSING:
+        found = bound(instance.kind.find(name), instance, site)
+    if found is MISSING and instance.native:
+        found = instance.native.attribute(name)
+    if found is MISSING and (fallback := instance.kind.find("__getattr__")) is not MISSING:
+        found = site.scope.run.call(fallback, Call(site, [instance, name]))
+    return found
+
+
+def _of_base(base: Super, name: str, site: Site) -> Any:
+    receiver = base.receiver
+    is_instance = isinstance(receiver, Instance)
+    found = bound((receiver.kind if is_instance else receiver).find(name, base.after), receiver, site)
+    if found is MISSING and is_instance and receiver.native:
+        found = receiver.native.attribute(name)
+    return _NOTHING if found is MISSING and name == "__init__" else found
+
+
+def write(target: Any, name: str, value: Any, site: Site) -> None:
+    if isinstance(target, Host):
+        target.set_attribute(name, value, site)
+    elif isinstance(target, dict):
+        target[name] = value
+
+
+def read_item(container: Any, key: Any, site: Site) -> Any:
+    run = site.scope.run
+    if isinstance(container, Instance):
+        if (method := container.kind.find("__getitem__")) is not MISSING:
+            return run.call(method, Call(site, [container, key]))
+        container = container.elements() or container.native
+    if isinstance(container, Host):
+        return container.item(key, site)
+    if isinstance(container, dict):
+        return container[plain.key_of(key)] if is_known(key) else run.choices.any_entry(container, site)
+    if isinstance(container, list | tuple | str | range):
+        if id(container) in run.incomplete and not run.holds_parts(container):
+            return UNKNOWN
+        return container[plain.underlying(key)]
+    found = run.framework.operate("Subscript", Call(site, [container, key]))
+    return UNKNOWN if found is MISSING else found
+
+
+def write_item(container: Any, key: Any, value: Any, site: Site) -> None:
+    run = site.scope.run
+    if not isinstance(container, list | dict):
+        return
+    run.changed(container)
+    if not is_known(key) or (isinstance(key, slice) and not isinstance(value, list | tuple)):
+        run.incomplete[id(container)] = container
+    elif len(container) <= plain.LONGEST:
+        container[plain.key_of(key)] = value
+        if isinstance(container, dict):
+            run.entry_sites.setdefault(id(container), (container, {}))[1][plain.key_of(key)] = site

@@ -1,0 +1,144 @@
+"""Conditions that the source does not settle, and the other ways in which a script could run."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from tflite_lint.model import UNKNOWN, is_known
+from tflite_lint.scripts.python.assignment import peek, written_at
+from tflite_lint.scripts.python.functions import names_in
+from tflite_lint.scripts.python.values import MISSING, Bound, Class, Function, Record, Scope, Site
+
+_EXITS = ("exit", "quit", "error")
+_NONE_OF_THESE = "\0"  # a flag's value that takes the `else` of any chain of comparisons
+
+
+class Choices:
+    """What one pass takes for flags and for undecided conditions, and what other passes could take."""
+
+    def __init__(self, taken: Mapping[str, Any] | None = None) -> None:
+        self.taken = dict(taken or {})
+        self.others: list[tuple[str, Any]] = []
+        self._flags: dict[str, tuple[Any, Sequence[Any]]] = {}
+        self._builds: dict[ast.AST, bool] = {}
+
+    def flag(self, name: str, default: Any, allowed: Sequence[Any] = ()) -> Any:
+        value = self.taken.get(name, default)
+        self._flags[name] = value, allowed
+        return value
+
+    def propose(self, name: str, values: Iterable[Any]) -> None:
+        for value in values:
+            if isinstance(value, str | int) and (name, value) not in self.others:
+                self.others.append((name, value))
+
+    def tested(self, test: ast.AST, constants: list[Any], scope: Scope) -> None:
+        """A test was settled, but maybe only by a flag's default."""
+        for name in self._flags_in(test, scope):
+            value, allowed = self._flags[name]
+            if isinstance(value, bool):
+                self.propose(name, [not value])
+            elif isinstance(value, str):
+                others = [constant for constant in allowed or constants if isinstance(constant, str)]
+                self.propose(name, [other for other in others if other != value] or [_NONE_OF_THESE])
+
+    def looked_up(self, registry: Any, key: Site | None) -> None:
+        if self._flags and key and _is_registry(registry):
+            for name in self._flags_in(key.node, key.scope):
+                self.propose(name, [entry for entry in registry if entry != self._flags[name][0]])
+
+    def any_entry(self, registry: dict[Any, Any], site: Site) -> Any:
+        """An entry for a key that is not known."""
+        if not _is_registry(registry):
+            return UNKNOWN
+        name = f"entry {site.span}"
+        self.propose(name, list(registry)[1:])
+        return registry[self.taken.get(name, next(iter(registry)))]
+
+    def _flags_in(self, test: ast.AST, scope: Scope) -> list[str]:
+        reads = (node for node in ast.walk(test) if isinstance(node, ast.Name | ast.Attribute | ast.Subscript))
+        flags = (written_at(Site(node, scope)).flag for node in reads)
+        return [flag for flag in dict.fromkeys(flags) if flag is not None and flag in self._flags]
+
+    @property
+    def has_flags(self) -> bool:
+        return bool(self._flags)
+
+    def builds(self, body: Sequence[ast.AST], scope: Scope, depth: int = 4) -> bool:
+        """Whether this code may add to a model or convert one."""
+        for node in body:
+            if node not in self._builds:
+                self._builds[node] = False  # for code that refers to itself
+                self._builds[node] = self._node_builds(node, scope, depth)
+            if self._builds[node]:
+                return True
+        return False
+
+    def _node_builds(self, root: ast.AST, scope: Scope, depth: int) -> bool:
+        if not scope.run.framework.words.isdisjoint(names_in([root])):
+            return True
+        for node in ast.walk(root) if depth else ():
+            value = peek(node, scope) if isinstance(node, ast.Name | ast.Attribute) else MISSING
+            value = value.function if isinstance(value, Bound) else value
+            if isinstance(value, Function | Class):
+                inner = value.scope if isinstance(value, Function) else scope
+                if self.builds([value.node], inner, depth - 1):
+                    return True
+            elif scope.run.framework.is_part(value) or _is_registry(value):
+                return True
+        return False
+
+
+def decide(test: ast.expr, body: Sequence[ast.AST], otherwise: Sequence[ast.AST], scope: Scope) -> bool | None:
+    """The side to take. None means both, for sides that only compute values."""
+    run, choices = scope.run, scope.run.choices
+    value = run.evaluate(test, scope)
+    truth = run.truth(value)
+    if truth is not None:
+        if choices.has_flags and choices.builds(otherwise if truth else body, scope):
+            choices.tested(test, [node.value for node in ast.walk(test) if isinstance(node, ast.Constant)], scope)
+        return truth
+    run.framework.undecided(value, Site(test, scope))
+    if _gives_up(body) or _gives_up(otherwise):
+        return not _gives_up(body)
+    builds, else_builds = choices.builds(body, scope), choices.builds(otherwise, scope)
+    if not builds and not else_builds:
+        return None
+    name = ast.dump(test)  # so that the same test comes out the same everywhere
+    side: bool = choices.taken.get(name, builds)
+    if name not in choices.taken and ((builds and else_builds) or (builds and isinstance(body[-1], ast.Return))):
+        choices.propose(name, [False])
+    return side
+
+
+def merged(first: Any, second: Any) -> Any:
+    """One value that stands for either."""
+    if first is second or second is MISSING:
+        return first
+    if first is MISSING or first is None:
+        return UNKNOWN if first is None and isinstance(second, int | float | str | tuple) else second
+    if isinstance(first, tuple) and isinstance(second, tuple) and len(first) == len(second) <= 8:
+        return tuple(UNKNOWN if isinstance(a, tuple) else merged(a, b) for a, b in zip(first, second, strict=True))
+    if isinstance(first, int | float | str):
+        return first if type(first) is type(second) and first == second else UNKNOWN
+    if isinstance(first, tuple | list):
+        return UNKNOWN
+    return first if is_known(first) or not isinstance(second, Record | dict) else second
+
+
+def _is_registry(value: Any) -> bool:
+    return isinstance(value, dict) and bool(value) and isinstance(next(iter(value.values())), Function | Class)
+
+
+def _gives_up(body: Sequence[ast.AST]) -> bool:
+    last = body[-1] if body else None
+    if isinstance(last, ast.Expr) and isinstance(last.value, ast.Call):
+        return getattr(last.value.func, "attr", getattr(last.value.func, "id", "")) in _EXITS
+    is_empty_return = isinstance(last, ast.Return) and (last.value is None or isinstance(last.value, ast.Constant))
+    return isinstance(last, ast.Raise) or (is_empty_return and len(body) <= 3 and _only_reports(body[:-1]))
+
+
+def _only_reports(body: Sequence[ast.AST]) -> bool:
+    return all(isinstance(node, ast.Expr) for node in body) and "add" not in names_in(list(body))

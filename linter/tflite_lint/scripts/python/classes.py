@@ -1,0 +1,125 @@
+"""The script's own classes: plain ones, dataclasses, named tuples and enumerations."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass
+from typing import Any
+
+from tflite_lint.model import UNKNOWN
+from tflite_lint.scripts.python import attributes, plain
+from tflite_lint.scripts.python.functions import OTHERS
+from tflite_lint.scripts.python.values import (
+    MISSING,
+    Call,
+    Class,
+    Descriptor,
+    Function,
+    Host,
+    Instance,
+    Native,
+    Scope,
+)
+
+AUTO: Any = object()  # what enum.auto() gives
+_ENUMERATIONS = frozenset({"Enum", "IntEnum", "StrEnum"})
+_HAVE_FIELDS = frozenset({"NamedTuple", "BaseModel"})
+
+
+@dataclass(eq=False)
+class Factory:
+    """A field's default that is made anew for each instance."""
+
+    function: Any
+
+
+def define(node: ast.ClassDef, scope: Scope) -> Class:
+    run, body = scope.run, scope.child()
+    body.is_class = True
+    kind = Class(node, [run.evaluate(base, scope) for base in node.bases], body)
+    run.execute(node.body, body)
+    for member in kind.values.values():
+        function = getattr(member, "function", member)
+        if isinstance(function, Function) and function.owner is None:
+            function.owner = kind
+    bases = set(kind.library_bases())
+    if bases & _ENUMERATIONS:
+        _make_members(kind, is_plain="Enum" not in bases or len(node.bases) > 1, is_text="StrEnum" in bases)
+    elif bases & _HAVE_FIELDS:
+        with_fields(kind)
+    return kind
+
+
+def with_fields(kind: Class) -> Class:
+    statements = [node for entry in reversed(kind.order) if isinstance(entry, Class) for node in entry.node.body]
+    targets = [node.target for node in statements if isinstance(node, ast.AnnAssign)]
+    kind.fields = list(dict.fromkeys(target.id for target in targets if isinstance(target, ast.Name)))
+    return kind
+
+
+def _make_members(kind: Class, is_plain: bool, is_text: bool) -> None:
+    kind.members = []
+    for name, value in kind.values.items():
+        if not name.startswith("_") and not isinstance(value, Function | Descriptor):
+            if value is AUTO:
+                value = name.lower() if is_text else len(kind.members) + 1
+            member = kind.values[name] = Instance(kind)
+            member.values |= {"name": name, "value": value} | ({"_plain_": value} if is_plain else {})
+            kind.members.append(member)
+
+
+def instantiate(kind: Class, call: Call) -> Any:
+    run = call.run
+    if kind.members is not None:
+        wanted = plain.key_of(call.args[0])
+        return next((member for member in kind.members if wanted in (member, member.values["value"])), UNKNOWN)
+    run.entered.add(kind.node)
+    instance = Instance(kind)
+    for base in kind.order:
+        if isinstance(base, Host) and not instance.native:
+            instance.native = base.instantiate(instance, call)
+    if kind.fields is not None and "__init__" not in kind.values:
+        _fill_fields(instance, kind.fields, call)
+        initializer, call = kind.find("__post_init__"), Call(call.site, [])
+    else:
+        initializer = attributes.read(instance, "__init__", call.site)
+    if initializer is not MISSING:
+        run.call(attributes.bound(initializer, instance, call.site), call)
+    return instance
+
+
+def _fill_fields(instance: Instance, fields: list[str], call: Call) -> None:
+    for index, name in enumerate(fields):
+        default = UNKNOWN if OTHERS in call.kwargs else instance.kind.find(name)
+        value = call.argument(index, name, UNKNOWN if default is MISSING else default)
+        instance.values[name] = call.invoke(value.function) if isinstance(value, Factory) else value
+        if site := call.sites.get(index) or call.sites.get(name):
+            instance.sites[name] = site
+
+
+def named_tuple(call: Call) -> Class:
+    """collections.namedtuple"""
+    names = call.argument(1, "field_names")
+    node = ast.ClassDef(name=str(call.args[0]), body=[])  # type: ignore[call-arg]
+    kind = Class(node, [call.run.imported("typing.NamedTuple")], call.site.scope.child())
+    kind.fields = names.replace(",", " ").split() if isinstance(names, str) else list(names)
+    kind.values.update(zip(reversed(kind.fields), reversed(call.kwargs.get("defaults", ())), strict=False))
+    return kind
+
+
+def dataclass_decorator(call: Call) -> Any:
+    return with_fields(call.args[0]) if call.args else Native(dataclass_decorator)
+
+
+def dataclass_field(call: Call) -> Any:
+    factory = call.kwargs.get("default_factory")
+    return call.kwargs.get("default", UNKNOWN) if factory is None else Factory(factory)
+
+
+def replaced(call: Call) -> Instance:
+    """dataclasses.replace"""
+    original = call.args[0]
+    copy = Instance(original.kind)
+    copy.values |= original.values | call.kwargs
+    copy.sites |= original.sites | {key: site for key, site in call.sites.items() if isinstance(key, str)}
+    return copy

@@ -1,0 +1,227 @@
+"""Python's own operations on numbers, text and containers, applied only where their cost is bounded."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any
+
+from tflite_lint.model import UNKNOWN, UnknownValueError, is_known
+from tflite_lint.scripts.python.values import MISSING, Call, Host, Instance, Native
+
+LONGEST = 20_000
+_LARGEST_NUMBER = 1 << 128
+_WIDE_FORMAT = re.compile(r"[:%][^}%]{0,4}(\d{4}|\*|\{)")
+SCALARS = (int, float, str, bytes, type(None), PurePosixPath)
+CONTAINERS = (list, tuple, dict, set, frozenset)
+
+_OPERATORS: dict[str, Callable[..., Any]] = {
+    "Add": operator.add,
+    "Sub": operator.sub,
+    "Mult": operator.mul,
+    "Div": operator.truediv,
+    "FloorDiv": operator.floordiv,
+    "Mod": operator.mod,
+    "Pow": operator.pow,
+    "MatMult": operator.matmul,
+    "LShift": operator.lshift,
+    "RShift": operator.rshift,
+    "BitOr": operator.or_,
+    "BitXor": operator.xor,
+    "BitAnd": operator.and_,
+    "USub": operator.neg,
+    "UAdd": operator.pos,
+    "Invert": operator.invert,
+    "Abs": abs,
+    "Eq": operator.eq,
+    "NotEq": operator.ne,
+    "Lt": operator.lt,
+    "LtE": operator.le,
+    "Gt": operator.gt,
+    "GtE": operator.ge,
+    "In": lambda a, b: a in b,
+    "NotIn": lambda a, b: a not in b,
+}
+_TEXT_METHODS = """lower upper title capitalize casefold strip lstrip rstrip split rsplit splitlines partition
+    rpartition startswith endswith find rfind index count isdigit isalpha isnumeric removeprefix removesuffix"""
+_READING: dict[type, list[str]] = {
+    str: _TEXT_METHODS.split(),
+    int: ["bit_length"],
+    float: ["is_integer"],
+    tuple: ["index", "count"],
+    list: ["index", "count"],
+    set: ["union", "intersection", "difference"],
+    PurePosixPath: ["with_suffix", "with_name", "joinpath", "as_posix"],
+}
+_CHANGING: dict[type, list[str]] = {
+    list: ["append", "insert", "pop", "reverse", "clear", "copy"],
+    dict: ["get", "pop", "setdefault", "update", "clear", "copy"],
+    set: ["add", "update", "discard", "copy"],
+}
+
+
+def weigh(value: Any, limit: int = LONGEST) -> int:
+    """Raises if comparing, hashing or printing this could take long, as for a list nested in itself."""
+    waiting, weight = [value], 0
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, CONTAINERS):
+            weight += len(value)
+            waiting += value.items() if isinstance(value, dict) else value
+        elif isinstance(value, str | bytes | range):
+            weight += len(value) // (1 if isinstance(value, range) else 16)
+        if weight > limit:
+            raise UnknownValueError
+    return weight
+
+
+def bounded(value: Any) -> Any:
+    if isinstance(value, int):
+        return value if abs(value) < _LARGEST_NUMBER else UNKNOWN
+    if isinstance(value, PurePosixPath):
+        return value if len(str(value)) <= LONGEST else UNKNOWN
+    return UNKNOWN if isinstance(value, (str, bytes, *CONTAINERS)) and len(value) > LONGEST else value
+
+
+def key_of(value: Any) -> Any:
+    """`value`, made fit to look something up with."""
+    if isinstance(value, tuple):
+        weigh(value, 64)
+    return underlying(value)
+
+
+def underlying(value: Any) -> Any:
+    """A member of an enumeration of numbers or text is as good as its value."""
+    return value.values.get("_plain_", value) if isinstance(value, Instance) else value
+
+
+def operate(name: str, call: Call) -> Any:
+    operands = [underlying(operand) for operand in call.args]
+    left, right = operands[0], operands[-1]
+    if name == "Add" and isinstance(left, tuple | list) and isinstance(right, tuple | list):
+        return bounded(left + type(left)(right))  # a tensor's shape may be added to either
+    if not is_known(left) or not is_known(right) or any(id(operand) in call.run.incomplete for operand in operands):
+        return UNKNOWN
+    if name == "Mod" and isinstance(left, str | bytes):
+        _require_printable(str(left), right)
+    elif name in ("Pow", "LShift") and abs(right) > 128:
+        return UNKNOWN
+    elif name == "Mult":
+        for sequence, times in ((left, right), (right, left)):
+            if isinstance(sequence, str | bytes | list | tuple) and len(sequence) * times > LONGEST:
+                return UNKNOWN
+    elif not isinstance(left, SCALARS) or not isinstance(right, SCALARS):
+        call.run.step(weigh(operands) // 8)
+    return bounded(_OPERATORS[name](*operands))
+
+
+def text_of(value: Any, specification: str = "") -> str:
+    _require_printable(f":{specification}", value := underlying(value))
+    return format(value, specification)
+
+
+def _require_printable(template: str, value: Any) -> None:
+    weigh(value, 256)
+    if _WIDE_FORMAT.search(template) or not _is_plain(value):
+        raise UnknownValueError
+
+
+def _is_plain(value: Any) -> bool:
+    if isinstance(value, CONTAINERS):
+        return all(map(_is_plain, value.items() if isinstance(value, dict) else value))
+    return isinstance(value, SCALARS)
+
+
+@dataclass(eq=False)
+class Pure(Host):
+    """A function of the standard library with no effects, applied to known values."""
+
+    function: Callable[..., Any]
+
+    def call(self, call: Call) -> Any:
+        args = [underlying(argument) for argument in call.args]
+        call.run.step(weigh([args, call.kwargs]) // 8)
+        if not all(is_known(argument) and id(argument) not in call.run.incomplete for argument in args):
+            return UNKNOWN
+        return bounded(self.function(*args, **call.kwargs))
+
+
+def method(value: Any, name: str) -> Any:
+    """A method of one of Python's own values, or MISSING."""
+    kind = next((kind for kind in (*_READING, dict) if isinstance(value, kind)), object)
+    if name in _READING.get(kind, ()):
+        return Pure(getattr(value, name))
+    if name in _CHANGING.get(kind, ()):
+        return Native(lambda call: _change(value, name, call))
+    special = _SPECIAL.get((kind, name))
+    return Native(lambda call: special(value, call)) if special else MISSING
+
+
+def _change(container: Any, name: str, call: Call) -> Any:
+    run, args = call.run, call.args
+    if not isinstance(container, list) and args:
+        if not is_known(args[0]):
+            if name not in ("get", "pop"):
+                run.incomplete[id(container)] = container
+            return UNKNOWN
+        args = [key_of(args[0]), *args[1:]]
+        if name == "get":
+            run.choices.looked_up(container, call.sites.get(0))
+            if id(container) in run.incomplete and args[0] not in container:
+                return UNKNOWN
+        elif name == "update":
+            weigh(args[0])
+    if name == "copy":
+        run.step(len(container) // 8)
+    elif name != "get":
+        run.changed(container)
+    return getattr(container, name)(*args, **call.kwargs)
+
+
+def _extend(items: list[Any], call: Call) -> None:
+    more = call.run.elements(call.args[0], call.site)
+    call.run.changed(items)
+    if more is None or len(items) + len(more) > LONGEST:
+        call.run.incomplete[id(items)] = items
+    else:
+        items += more
+
+
+def _reorder(items: list[Any], call: Call) -> None:
+    call.run.incomplete[id(items)] = items
+
+
+def _format(template: str, call: Call) -> Any:
+    _require_printable(template, [call.args, call.kwargs])
+    return UNKNOWN if re.search(r"\{[^}:]*[.\[]", template) else bounded(template.format(*call.args, **call.kwargs))
+
+
+def _join(separator: str, call: Call) -> Any:
+    weigh(call.args[0], 256)
+    return bounded(separator.join(call.args[0]))
+
+
+def _replace(text: str, call: Call) -> Any:
+    return UNKNOWN if len(text) * len(call.args[1]) > 16 * LONGEST else bounded(text.replace(*call.args))
+
+
+def _view(name: str) -> Callable[[Any, Call], Any]:
+    def view(entries: dict[Any, Any], call: Call) -> Any:
+        return UNKNOWN if call.run.elements(entries, call.site) is None else list(getattr(entries, name)())
+
+    return view
+
+
+_SPECIAL: dict[tuple[type, str], Callable[[Any, Call], Any]] = {
+    (list, "extend"): _extend,
+    (list, "sort"): _reorder,
+    (list, "remove"): _reorder,
+    (tuple, "as_list"): lambda shape, _: list(shape),
+    (str, "format"): _format,
+    (str, "join"): _join,
+    (str, "replace"): _replace,
+    **{(dict, name): _view(name) for name in ("keys", "values", "items")},
+}

@@ -1,0 +1,210 @@
+"""Executes each kind of statement."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from tflite_lint.model import UNKNOWN, is_known
+from tflite_lint.scripts.python import branches, classes, functions, modules, plain
+from tflite_lint.scripts.python.assignment import assign
+from tflite_lint.scripts.python.expressions import operate
+from tflite_lint.scripts.python.values import FAILURES, MISSING, Call, Raised, Scope, Site
+
+# A loop that adds nothing to a model, such as one over epochs, is left after this many rounds or steps.
+_MOST_IDLE_ROUNDS = 64
+_MOST_IDLE_STEPS = 1500
+
+
+@dataclass(frozen=True)
+class Jump:
+    kind: type  # ast.Return, ast.Break or ast.Continue
+    value: Any = None
+
+
+def _expression(node: ast.Expr, scope: Scope) -> None:
+    scope.run.evaluate(node.value, scope)
+
+
+def _assign(node: ast.Assign | ast.AnnAssign, scope: Scope) -> None:
+    if node.value is not None:
+        value, site = scope.run.evaluate(node.value, scope), Site(node.value, scope)
+        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+            assign(target, value, site)
+
+
+def _augment(node: ast.AugAssign, scope: Scope) -> None:
+    run, site = scope.run, Site(node, scope)
+    value, operand = run.evaluate(node.target, scope), run.evaluate(node.value, scope)
+    if isinstance(value, list) and isinstance(node.op, ast.Add):
+        run.call(plain.method(value, "extend"), Call(site, [operand]))
+        return
+    try:
+        value = operate(type(node.op).__name__, site, value, operand)
+    except FAILURES:
+        value = UNKNOWN
+    assign(node.target, value, site)
+
+
+def _if(node: ast.If, scope: Scope) -> Jump | None:
+    run = scope.run
+    side = branches.decide(node.test, node.body, node.orelse, scope)
+    if side is not None:
+        return run.execute(node.body if side else node.orelse, scope)
+    before = dict(scope.variables)
+    run.step(len(before) // 32)
+    first = _attempt(node.body, scope)
+    after = dict(scope.variables)
+    scope.variables |= before
+    second = _attempt(node.orelse, scope)
+    for name, value in after.items() if first is None else ():
+        other = scope.variables[name]
+        if value is not other:
+            scope.variables[name] = value if second else branches.merged(value, other)
+    if first and second:
+        return Jump(first.kind, branches.merged(first.value, second.value))
+    jump = first or second
+    # One side returns a value and the other goes on, so what the function gives is not known.
+    return Jump(ast.Return, UNKNOWN) if jump and isinstance(jump.value, int | float | str | tuple) else None
+
+
+def _attempt(body: list[ast.stmt], scope: Scope) -> Jump | None:
+    try:
+        return scope.run.execute(body, scope)
+    except Raised:
+        return Jump(ast.Return)
+
+
+def _match(node: ast.Match, scope: Scope) -> Jump | None:
+    """As the chain of `if` statements that it stands for."""
+    chain: list[ast.stmt] = []
+    for case in reversed(node.cases):
+        test = _pattern_test(case.pattern, node.subject)
+        test = ast.BoolOp(ast.And(), [test, case.guard]) if case.guard else test
+        chain = [ast.If(ast.fix_missing_locations(ast.copy_location(test, case.pattern)), case.body, chain)]
+    return scope.run.execute(chain, scope)
+
+
+def _pattern_test(pattern: ast.pattern, subject: ast.expr) -> ast.expr:
+    if isinstance(pattern, ast.MatchValue):
+        return ast.Compare(subject, [ast.Eq()], [pattern.value])
+    if isinstance(pattern, ast.MatchSingleton):
+        return ast.Compare(subject, [ast.Is()], [ast.Constant(pattern.value)])
+    if isinstance(pattern, ast.MatchOr):
+        return ast.BoolOp(ast.Or(), [_pattern_test(option, subject) for option in pattern.patterns])
+    if isinstance(pattern, ast.MatchAs) and pattern.pattern is None:
+        return ast.Constant(True)
+    return ast.Name(f"<pattern {pattern.lineno}>", ast.Load())
+
+
+def _for(node: ast.For | ast.AsyncFor, scope: Scope) -> Jump | None:
+    site = Site(node.iter, scope)
+    elements = scope.run.elements(scope.run.evaluate(node.iter, scope), site)
+
+    def rounds() -> Iterator[bool]:
+        for element in [UNKNOWN] if elements is None else elements:
+            assign(node.target, element, site)
+            yield elements is not None
+
+    return _loop(node, rounds(), site)
+
+
+def _while(node: ast.While, scope: Scope) -> Jump | None:
+    def rounds() -> Iterator[bool]:
+        while (truth := scope.run.truth(scope.run.evaluate(node.test, scope))) is not False:
+            yield truth is not None
+
+    return _loop(node, rounds(), Site(node.test, scope))
+
+
+def _loop(node: ast.For | ast.AsyncFor | ast.While, rounds: Iterator[bool], site: Site) -> Jump | None:
+    """`rounds` prepares each round, and says whether it is sure to happen."""
+    scope, run = site.scope, site.scope.run
+    idle, steps, progress = 0, run.steps, run.framework.progress
+    for is_sure in rounds:
+        if not is_sure or idle > _MOST_IDLE_ROUNDS or steps - run.steps > _MOST_IDLE_STEPS:
+            return _last_round(node.body, site)
+        jump = run.execute(node.body, scope)
+        if jump and jump.kind is not ast.Continue:
+            return jump if jump.kind is ast.Return else None
+        idle += 1
+        if run.framework.progress != progress:
+            idle, steps, progress = 0, run.steps, run.framework.progress
+    return run.execute(node.orelse, scope)
+
+
+def _last_round(body: list[ast.stmt], site: Site) -> Jump | None:
+    """One round that stands for all the rest: the numbers that it changes are unknown afterwards."""
+    scope, before = site.scope, dict(site.scope.variables)
+    with scope.run.vaguely(site):
+        jump = _attempt(body, scope)
+    for name, value in scope.variables.items():
+        if isinstance(value, int | float | str) and is_known(value):
+            scope.variables[name] = branches.merged(before.get(name, MISSING), value)
+    return jump if jump and jump.kind is ast.Return and scope.run.holds_parts(jump.value) else None
+
+
+def _with(node: ast.With | ast.AsyncWith, scope: Scope) -> Jump | None:
+    for item in node.items:
+        value = scope.run.evaluate(item.context_expr, scope)
+        if item.optional_vars:
+            assign(item.optional_vars, value, Site(item.context_expr, scope))
+    return scope.run.execute(node.body, scope)
+
+
+def _try(node: ast.Try, scope: Scope) -> Jump | None:
+    run = scope.run
+    try:
+        jump = run.execute(node.body, scope) or run.execute(node.orelse, scope)
+    except Raised:
+        if not node.handlers:
+            raise
+        jump = run.execute(node.handlers[0].body, scope)
+    return run.execute(node.finalbody, scope) or jump
+
+
+def _raise(*_: object) -> None:
+    raise Raised
+
+
+def _function(node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope) -> None:
+    function = functions.define(node, scope)
+    if scope.parent is None:
+        scope.run.defined.append(function)
+    scope.bind(node.name, functions.decorate(function, node.decorator_list, scope))
+
+
+def _class(node: ast.ClassDef, scope: Scope) -> None:
+    kind = classes.define(node, scope)
+    if scope.parent is None:
+        scope.run.defined.append(kind)
+    scope.bind(node.name, functions.decorate(kind, node.decorator_list, scope))
+
+
+def _outer(node: ast.Global | ast.Nonlocal, scope: Scope) -> None:
+    for name in node.names:
+        holder = scope.parent.holder(name) if scope.parent and isinstance(node, ast.Nonlocal) else None
+        scope.outer_names[name] = holder or scope.module
+
+
+EXECUTORS: dict[type, Callable[[Any, Scope], Jump | None]] = {
+    ast.Expr: _expression,
+    **dict.fromkeys((ast.Assign, ast.AnnAssign), _assign),
+    ast.AugAssign: _augment,
+    ast.If: _if,
+    ast.Match: _match,
+    **dict.fromkeys((ast.For, ast.AsyncFor), _for),
+    ast.While: _while,
+    **dict.fromkeys((ast.With, ast.AsyncWith), _with),
+    ast.Try: _try,
+    ast.Raise: _raise,
+    ast.Return: lambda node, scope: Jump(ast.Return, node.value and scope.run.evaluate(node.value, scope)),
+    **dict.fromkeys((ast.Break, ast.Continue), lambda node, _: Jump(type(node))),
+    **dict.fromkeys((ast.FunctionDef, ast.AsyncFunctionDef), _function),
+    ast.ClassDef: _class,
+    **dict.fromkeys((ast.Global, ast.Nonlocal), _outer),
+    ast.Import: modules.plain_import,
+    ast.ImportFrom: modules.from_import,
+}

@@ -1,0 +1,253 @@
+"""What a script's expressions evaluate to. Numbers, text and containers are Python's own; the rest is here."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from tflite_lint.model import UNKNOWN, Span, UnknownValueError
+from tflite_lint.model.unknown import Placeholder
+from tflite_lint.scripts.source import Source
+
+if TYPE_CHECKING:
+    from tflite_lint.scripts.python.interpreter import Interpreter
+
+MISSING: Any = object()
+# What a step of the script can go wrong with. Its result is then unknown, and tracing goes on.
+FAILURES = (UnknownValueError, TypeError, ValueError, LookupError, ArithmeticError, AttributeError)
+
+
+class Raised(Exception):
+    """The script raises an exception or exits."""
+
+
+class Opaque(Placeholder):
+    """An unknown value with a name: a module that is not the project's, or something got from one."""
+
+    def __init__(self, name: str, is_import: bool = False, site: Site | None = None) -> None:
+        super().__init__(UnknownValueError)
+        self.name, self.is_import, self.site = name, is_import, site
+
+
+@dataclass(eq=False, slots=True)
+class Scope:
+    run: Interpreter
+    source: Source
+    parent: Scope | None = None
+    function: Function | None = None
+    variables: dict[str, Any] = field(default_factory=dict)
+    sites: dict[str, Site] = field(default_factory=dict)  # where each variable got its value
+    outer_names: dict[str, Scope] = field(default_factory=dict)  # declared global or nonlocal
+    star_imports: tuple[str, ...] = ()
+    yielded: list[Any] | None = None
+    is_class: bool = False
+
+    def child(self, function: Function | None = None) -> Scope:
+        return Scope(self.run, self.source, self, function or self.function)
+
+    def holder(self, name: str) -> Scope | None:
+        scope: Scope | None = self
+        while scope is not None and name not in scope.variables:
+            scope = scope.parent
+        return scope
+
+    @property
+    def module(self) -> Scope:
+        return self.parent.module if self.parent else self
+
+    def bind(self, name: str, value: Any, site: Site | None = None) -> None:
+        scope = self.outer_names.get(name, self)
+        scope.variables[name] = value
+        if site:
+            scope.sites[name] = site
+        else:
+            scope.sites.pop(name, None)
+
+
+@dataclass(eq=False, slots=True)
+class Site:
+    """A piece of the script, with the scope that it is evaluated in."""
+
+    node: ast.AST
+    scope: Scope
+    flag: str | None = None  # set for the default of something that the user can choose when running the script
+
+    @property
+    def span(self) -> Span:
+        return self.scope.source.span(self.node)
+
+
+@dataclass(eq=False, slots=True)
+class Call:
+    site: Site
+    args: list[Any]
+    kwargs: dict[str, Any] = field(default_factory=dict)
+    sites: dict[int | str, Site] = field(default_factory=dict)  # of the arguments, by position or keyword
+
+    @property
+    def run(self) -> Interpreter:
+        return self.site.scope.run
+
+    def argument(self, position: int, name: str, default: Any = None) -> Any:
+        return self.args[position] if position < len(self.args) else self.kwargs.get(name, default)
+
+    def invoke(self, callee: Any, *args: Any, **kwargs: Any) -> Any:
+        """Another call, made from the same place."""
+        return self.run.call(callee, Call(self.site, list(args), kwargs))
+
+    def preceded_by(self, *args: Any) -> Call:
+        sites = {key + len(args) if isinstance(key, int) else key: site for key, site in self.sites.items()}
+        return Call(self.site, [*args, *self.args], self.kwargs, sites)
+
+
+class Host:
+    """An object of a library. The script sees `method_x` as a method `x`, and `property_x` as an attribute."""
+
+    def attribute(self, name: str) -> Any:
+        if method := getattr(self, f"method_{name}", None):
+            return Native(method)
+        read = getattr(self, f"property_{name}", None)
+        return read() if read else MISSING
+
+    def set_attribute(self, name: str, value: Any, site: Site) -> None:
+        """Most have no state that matters."""
+
+    def call(self, call: Call) -> Any:
+        return call.run.unknown_result(UNKNOWN, call)
+
+    def item(self, key: Any, site: Site) -> Any:
+        return UNKNOWN
+
+    def elements(self) -> list[Any] | None:
+        return None
+
+    def instantiate(self, instance: Instance, call: Call) -> Host | None:
+        """For a class of a library: the part of `instance` that it provides as a base."""
+        return None
+
+    def is_class_of(self, value: Any) -> Any:
+        return UNKNOWN
+
+
+@dataclass(eq=False)
+class Native(Host):
+    """A library function that looks at the call itself."""
+
+    function: Callable[[Call], Any]
+
+    def call(self, call: Call) -> Any:
+        return self.function(call)
+
+
+class Record(Host):
+    """A bag of attributes, such as parsed flags."""
+
+    def __init__(self, values: dict[str, Any] | None = None) -> None:
+        self.values = {} if values is None else values
+        self.sites: dict[str, Site] = {}
+
+    def attribute(self, name: str) -> Any:
+        if name == "__dict__":
+            return self.values
+        return self.values[name] if name in self.values else super().attribute(name)
+
+    def set_attribute(self, name: str, value: Any, site: Site) -> None:
+        self.values[name], self.sites[name] = value, site
+
+
+@dataclass(eq=False)
+class Function:
+    node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+    scope: Scope
+    defaults: dict[str, tuple[Any, Site]]
+    owner: Class | None = None
+
+    @property
+    def name(self) -> str:
+        return getattr(self.node, "name", "<lambda>")
+
+    @property
+    def parameters(self) -> list[str]:
+        return [parameter.arg for parameter in (*self.node.args.posonlyargs, *self.node.args.args)]
+
+
+@dataclass(eq=False)
+class Bound:
+    function: Any
+    receiver: Any
+
+
+@dataclass(eq=False)
+class Descriptor:
+    kind: str  # "staticmethod", "classmethod" or "property"
+    function: Any
+
+
+class Class(Record):
+    def __init__(self, node: ast.ClassDef, bases: list[Any], scope: Scope) -> None:
+        super().__init__(scope.variables)
+        self.node, self.name, self.sites = node, node.name, scope.sites
+        inherited = [entry for base in bases for entry in (base.order if isinstance(base, Class) else [base])]
+        last_seen = {id(entry): entry for entry in reversed(inherited)}
+        self.order: list[Any] = [self, *reversed(last_seen.values())]
+        self.fields: list[str] | None = None  # of a dataclass or a named tuple
+        self.members: list[Instance] | None = None  # of an enumeration
+
+    def find(self, name: str, after: Class | None = None) -> Any:
+        is_reached = after is None
+        for entry in self.order:
+            if is_reached and isinstance(entry, Class) and name in entry.values:
+                return entry.values[name]
+            is_reached = is_reached or entry is after
+        return MISSING
+
+    def library_bases(self) -> list[str]:
+        """The last part of each name, for bases that only have a name."""
+        return [entry.name.rpartition(".")[2] for entry in self.order if isinstance(entry, Opaque)]
+
+    def elements(self) -> list[Any] | None:
+        return self.members
+
+    def item(self, key: Any, site: Site) -> Any:
+        return self.values[key] if self.members else self
+
+
+class Instance(Record):
+    def __init__(self, kind: Class) -> None:
+        super().__init__()
+        self.kind = kind
+        self.native: Host | None = None  # what a base class from a library keeps
+
+    def elements(self) -> list[Any] | None:
+        if "NamedTuple" in self.kind.library_bases():
+            return [self.values.get(name, UNKNOWN) for name in self.kind.fields or ()]
+        return None
+
+
+@dataclass(eq=False)
+class Super:
+    receiver: Any
+    after: Class
+
+
+def leaves(value: Any, depth: int = 3) -> Iterator[Any]:
+    """What is inside nested lists, tuples and dicts, as far as arguments are ever nested."""
+    if not isinstance(value, list | tuple | dict):
+        yield value
+    elif depth and len(value) <= 256:
+        for element in value.values() if isinstance(value, dict) else value:
+            yield from leaves(element, depth - 1)
+
+
+def mapped(value: Any, change: Callable[[Any], Any], depth: int = 3) -> Any:
+    """The same nesting with each of its `leaves` changed."""
+    if not isinstance(value, list | tuple | dict):
+        return change(value)
+    if not depth or len(value) > 256:
+        return value
+    if isinstance(value, dict):
+        return {key: mapped(element, change, depth - 1) for key, element in value.items()}
+    elements = [mapped(element, change, depth - 1) for element in value]
+    return elements if isinstance(value, list) else tuple(elements)

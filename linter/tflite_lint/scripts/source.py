@@ -1,0 +1,119 @@
+"""The text of a script or notebook, its syntax tree, and places in it."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+import warnings
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from tflite_lint.model import Span
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_SHELL_LINE = re.compile(r"(\s*)(?:[!%?]|[\w, ]+=\s*[!%]|[\w.]+\?+\s*$|(?:pip|cd|ls|pwd|conda) +[\w/.~-])")
+_OTHER_LANGUAGE = re.compile(r"\s*%%(?!time|capture|prun)")
+
+
+class SourceError(Exception):
+    """A script that cannot be read or parsed."""
+
+    def __init__(self, message: str, span: Span | None = None) -> None:
+        super().__init__(message)
+        self.span = span
+
+
+class Source:
+    """A notebook's cells are read as one text, in order."""
+
+    def __init__(self, path: Path, cells: Sequence[str], is_notebook: bool = False, is_checked: bool = False) -> None:
+        self.path, self.cells, self.is_notebook, self.is_checked = path, tuple(cells), is_notebook, is_checked
+        self.lines: list[str] = []
+        self._starts: list[int] = []
+        self.syntax_errors: list[SourceError] = []
+        for cell in self.cells:
+            self._starts.append(len(self.lines))
+            self.lines += _LINE_END.split(cell)
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    @cached_property
+    def tree(self) -> list[ast.stmt]:
+        """A cell that does not parse is left out, and noted in `syntax_errors`."""
+        statements: list[ast.stmt] = []
+        for start, end in zip(self._starts, [*self._starts[1:], len(self.lines)], strict=False):
+            try:
+                statements += self._parse_cell(start, self.lines[start:end])
+            except SyntaxError as error:
+                line, column = min(error.lineno or start + 1, end), max(error.offset or 1, 1)
+                self.syntax_errors.append(SourceError(error.msg, self.place(line, column, line, column + 1)))
+            except (ValueError, RecursionError, MemoryError):
+                span = self.place(start + 1, 1, start + 1, 1)
+                self.syntax_errors.append(SourceError("it holds a null byte or is nested too deeply", span))
+        return statements
+
+    def _parse_cell(self, start: int, lines: list[str]) -> list[ast.stmt]:
+        try:
+            return _parse(start, lines)
+        except SyntaxError:
+            if not self.is_notebook:
+                raise
+        return _parse(start, cell_as_python(lines))
+
+    def span(self, node: ast.AST) -> Span:
+        first, last = getattr(node, "lineno", 1), getattr(node, "end_lineno", 1)
+        start, end = getattr(node, "col_offset", 0), getattr(node, "end_col_offset", 0)
+        return self.place(first, self._column(first, start), last, self._column(last, end))
+
+    def place(self, line: int, column: int, end_line: int, end_column: int) -> Span:
+        """From lines of the whole text."""
+        cell = bisect_right(self._starts, line - 1)
+        before = self._starts[cell - 1]
+        path = None if self.is_checked else str(self.path)
+        return Span(line - before, column, end_line - before, end_column, cell if self.is_notebook else None, path)
+
+    def lines_of(self, span: Span) -> list[str]:
+        before = self._starts[(span.cell or 1) - 1]
+        return self.lines[before + span.line - 1 : before + span.end_line]
+
+    def excerpt(self, span: Span) -> str:
+        """On one line."""
+        lines = self.lines_of(span)
+        lines[-1] = lines[-1][: span.end_column - 1]
+        lines[0] = lines[0][span.column - 1 :]
+        return " ".join(line.strip() for line in lines)
+
+    def _column(self, line: int, offset: int) -> int:
+        text = self.lines[line - 1]
+        return 1 + (offset if text.isascii() else len(text.encode()[:offset].decode(errors="ignore")))
+
+
+def notebook_cells(text: str) -> list[str]:
+    """Every cell in order, with "" for those that are not code."""
+    try:
+        return ["".join(cell["source"]) if cell["cell_type"] == "code" else "" for cell in json.loads(text)["cells"]]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise SourceError("This is not a Jupyter notebook in format 4; open it in Jupyter and save it again.") from None
+
+
+def _parse(start: int, lines: list[str]) -> list[ast.stmt]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # such as for a bad escape in the script's strings
+        return ast.parse("\n" * start + "\n".join(lines)).body
+
+
+def cell_as_python(lines: list[str]) -> list[str]:
+    """The same number of lines, without magics and shell commands; all empty for a cell in another language."""
+    if _OTHER_LANGUAGE.match("\n".join(lines)):
+        return [""] * len(lines)
+    kept, continues = [], False
+    for line in lines:
+        shell = _SHELL_LINE.match(line)
+        kept.append("" if continues else f"{shell[1]}pass" if shell else line)
+        continues = bool(continues or shell) and line.endswith("\\")
+    return kept
