@@ -69,7 +69,7 @@ def with_state(shape, **written):
     dead_code=(with_dead_sine(), NPU),
     reshaped_weights=(with_reshaped_weights(), NPU),
     state=(with_state(IMAGE), cpu(ABSENT), NPU),
-    scalar_state=(with_state([]), cpu(ABSENT), NPU),
+    scalar_state=(with_state([]), cpu(ABSENT), fatal("unsupported-rank")),
     half_taken_state=(with_state([1, 1], signature=[1, -1]), cpu(ABSENT), fatal(ABSENT, "dynamic-shape")),
 )
 def test_neighbours(graph, expected):

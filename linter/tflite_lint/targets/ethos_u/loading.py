@@ -9,6 +9,7 @@ from tflite_lint.rules.operands import INPUT, OUTPUT, constant, inputs_at
 from tflite_lint.rules.options import activation_in
 from tflite_lint.rules.quantization import QUANTIZE_FULLY
 from tflite_lint.rules.shapes import rank_is, same_shape
+from tflite_lint.rules.storage import has_options
 from tflite_lint.rules.types import same_type, type_in
 from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.ethos_u.constraints import validity
@@ -33,9 +34,10 @@ def _is_integer(op: Operator) -> bool:
 
 # From tflite/tflite_model_semantics.cpp.
 _SEMANTICS = (
+    Row("DEPTHWISE_CONV_2D FULLY_CONNECTED SOFTMAX CONCATENATION SPLIT", has_options),
     Row("CONV_2D", validity.whole_groups),
-    Row("DEPTHWISE_CONV_2D", validity.has_options("DepthwiseConv2DOptions"), validity.multiplied_depth),
-    Row("FULLY_CONNECTED", validity.has_options("FullyConnectedOptions"), validity.kept_rank),
+    Row("DEPTHWISE_CONV_2D", validity.multiplied_depth),
+    Row("FULLY_CONNECTED", validity.kept_rank),
     Row("BATCH_MATMUL", validity.broadcast_matrices),
     Row("ADD SUB MUL MINIMUM MAXIMUM SQUARED_DIFFERENCE", validity.elementwise_output),
     Row("ABS ELU EXP GELU LEAKY_RELU RSQRT", validity.elementwise_output),
@@ -50,16 +52,14 @@ _SEMANTICS = (
     ),
     Row(
         "SOFTMAX",
-        validity.has_options("SoftmaxOptions"),
         where_known(same_shape(INPUT, OUTPUT)),
         validity.softmax_types,
         validity.beta_not_negative,
     ),
     Row("RESHAPE SQUEEZE EXPAND_DIMS", validity.same_scale, validity.same_size),
-    Row("CONCATENATION", validity.has_options("ConcatenationOptions"), validity.concatenated_output),
+    Row("CONCATENATION", validity.concatenated_output),
     Row(
         "SPLIT",
-        validity.has_options("SplitOptions"),
         constant(inputs_at("axis", 0)),
         validity.split_axis_in_range,
         validity.even_split,

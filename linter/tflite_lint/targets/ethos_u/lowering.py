@@ -9,9 +9,9 @@ from tflite_lint.rules.quantization import quantized, zero_point_is
 from tflite_lint.rules.types import type_in
 from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.ethos_u.constraints import extents, movement, reductions, resizing, weights, windows
-from tflite_lint.targets.ethos_u.constraints.tensors import QUANTIZED_TYPES
+from tflite_lint.targets.ethos_u.constraints.tensors import QUANTIZED_TYPES, not_scalar
 from tflite_lint.targets.ethos_u.groups import COMPARISONS, RELUS, RESIZES, VARIABLES, WEIGHTED
-from tflite_lint.targets.ethos_u.view import DATA, declared_shape
+from tflite_lint.targets.ethos_u.view import DATA, FEATURE_MAPS, declared_shape, where_known
 from tflite_lint.targets.stages import Row, Table, remaining, still_taken
 from tflite_lint.targets.target import Stage
 
@@ -23,6 +23,7 @@ _COMMON_CRASHES = (
         weights.constant_weights.when("with groups or a dilation above 2", windows.is_regrouped_or_spread),
     ),
     Row(WEIGHTED, quantized(OUTPUT).when("with constant weights", lambda op: op.input(1).is_constant)),
+    Row("MEAN", where_known(reductions.one_leading_axis)),
     Row("STRIDED_SLICE", movement.slice_keeps(every_axis=True)),
     Row("SPLIT_V", constant(inputs_at("axis", 2))),
     Row("TILE", constant(inputs_at("multiples", 1))),
@@ -110,6 +111,7 @@ def u85_lowering() -> tuple[Stage, ...]:
         Row(f"{RELUS} PRELU LOGISTIC TANH QUANTIZE", _takes(f"{QUANTIZED_TYPES} bool")),
         Row("SQUARED_DIFFERENCE", quantized(INPUTS, OUTPUT)),
         Row("PRELU", _SYMMETRIC_INT16),
+        Row(VARIABLES, not_scalar(*FEATURE_MAPS)),
     )
     refusals = (
         *_COMMON_REFUSALS,

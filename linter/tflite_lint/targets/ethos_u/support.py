@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from tflite_lint.model import Operator
 from tflite_lint.rules.operands import INPUT, INPUTS, OUTPUT, OUTPUTS, WEIGHTS, constant, inputs_at
+from tflite_lint.rules.option_values import count_matches_option, one_resize_mode
 from tflite_lint.rules.options import stride_at_most
 from tflite_lint.rules.quantization import per_tensor, same_quantization, zero_point_is
 from tflite_lint.rules.shapes import rank_at_most, same_shape
@@ -53,7 +54,7 @@ def _common(operators: str) -> Iterable[Row]:
     """From tflite/tflite_supported_operators.cpp."""
     return (
         Row(operators, tensors.static_shapes),
-        Row(_without(operators, VARIABLES), tensors.no_scalars),
+        Row(_without(operators, VARIABLES), tensors.not_scalar(TENSORS)),
         Row(_without(operators, _NEED_NO_SCALES), tensors.scaled(*FEATURE_MAPS), tensors.scales_in_range),
         Row(_without(operators, WEIGHTED), per_tensor(TENSORS)),
         *(Row(name, data_types(types)) for name, types in _OWN_TYPES.items()),
@@ -82,7 +83,7 @@ def _common(operators: str) -> Iterable[Row]:
         Row("TRANSPOSE", constant(inputs_at("permutation", 1)), where_known(rank_at_most(8, INPUT))),
         Row("SLICE STRIDED_SLICE", constant(inputs_at("bounds", 1, 2, 3))),
         Row("STRIDED_SLICE", movement.forward_spatial_steps, movement.slice_keeps(every_axis=False)),
-        Row("SPLIT SPLIT_V", movement.one_output_per_split),
+        Row("SPLIT SPLIT_V", count_matches_option("num_splits", "outputs")),
     )
 
 
@@ -136,7 +137,7 @@ def u85_rows() -> Iterable[Row]:
         Row(_without(U85_OPERATORS, _IGNORE_ZERO_POINTS), input_zero_points, output_zero_points),
         Row(FUSING, zero_point_is(0, OUTPUT).when("for an activation on int16", _is_fused_int16)),
         Row(WEIGHTED, weights.weight_sum_at_most(127 << 16, 127 << 24), weights.bias_fits(48)),
-        Row(RESIZES, resizing.one_alignment, resizing.factor_at_most(2048, centered_limit=1024)),
+        Row(RESIZES, one_resize_mode, resizing.factor_at_most(2048, centered_limit=1024)),
         Row("RESIZE_BILINEAR", resizing.power_of_two_factors),
         Row("GATHER", movement.gathers_leading_axis),
         Row("SCATTER_ND", constant(inputs_at("indices", 0), inputs_at("shape", 2)), movement.scatters_distinct_rows),

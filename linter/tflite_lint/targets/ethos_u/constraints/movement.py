@@ -7,9 +7,7 @@ from collections.abc import Iterator
 
 from tflite_lint.model import Operator, format_shape
 from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.rules.operands import REEXPORT
 from tflite_lint.targets.ethos_u.view import AXIS_LIMIT, Shape, input_shape, padded, where_known
-from tflite_lint.words import count
 
 _AVOID_TRANSPOSE = "arrange the data in the needed order before it enters the model, or transpose a smaller tensor"
 # The 32-bit transposes, by what they do to the last three axes, with the largest shape that each takes.
@@ -114,12 +112,6 @@ def slice_keeps(every_axis: bool) -> Constraint:
         return "an empty range" if (min if every_axis else max)(_slice_sizes(op)) <= 0 else None
 
     return check
-
-
-@constraint("malformed-operator", "num_splits must be the number of outputs", REEXPORT)
-def one_output_per_split(op: Operator) -> str | None:
-    splits = op.option("num_splits", len(op.outputs))
-    return None if splits == len(op.outputs) else f"num_splits {splits} and {count(len(op.outputs), 'output')}"
 
 
 @constraint(

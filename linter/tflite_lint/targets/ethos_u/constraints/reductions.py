@@ -43,6 +43,23 @@ def flat_for_channel_mean(op: Operator) -> str | None:
     return f"a reduction over the channels of {format_shape(shape)}"
 
 
+@constraint(
+    "unsupported-rank",
+    "above rank 4, the axes between the first and the last three must have size 1, and so must the height to average "
+    "the channels",
+    "reshape to four axes before this operator and back after it",
+)
+def one_leading_axis(op: Operator) -> str | None:
+    shape = input_shape(op)
+    if len(shape) <= 4:
+        return None
+    sizes = list(shape)
+    if -1 in reduced_axes(op) and shape[-1] > 1:  # Vela moves the channels as it would in four axes
+        del sizes[2 if shape[-2] == 1 else 1]
+        sizes.insert(3, 1)
+    return f"input of shape {format_shape(shape)}" if math.prod(sizes[1:-3]) > 1 else None
+
+
 def reduced_axis_at_most(limit: int) -> Constraint:
     @where_known
     @constraint(

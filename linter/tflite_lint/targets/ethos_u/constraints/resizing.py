@@ -76,15 +76,6 @@ def interpolates(op: Operator) -> bool:
     return before not in ((1, 1), after)
 
 
-@constraint(
-    "unsupported-option",
-    "align_corners and half_pixel_centers cannot both be set",
-    "turn off one of the two",
-)
-def one_alignment(op: Operator) -> str | None:
-    return "both ways of aligning pixels" if _aligns_corners(op) and _centers_pixels(op) else None
-
-
 def factor_at_most(limit: int, centered_limit: int) -> Constraint:
     @where_known
     @constraint(

@@ -25,14 +25,19 @@ def static_shapes(op: Operator) -> str | None:
     return None
 
 
-@constraint(
-    "unsupported-rank",
-    "a tensor that is computed at run time must have at least one axis",
-    "give the value the shape [1], as with keepdims=True on a reduction, and fix the rank of every input",
-)
-def no_scalars(op: Operator) -> str | None:
-    scalar = next((t for t in TENSORS.tensors(op) if is_known(t.shape) and not declared_shape(op.graph, t)), None)
-    return None if scalar is None else "a rank-0 tensor"
+def not_scalar(*operands: Operand) -> Constraint:
+    @constraint(
+        "unsupported-rank",
+        "a tensor that is computed at run time must have at least one axis",
+        "give the value the shape [1], as with keepdims=True on a reduction, and fix the rank of every input",
+    )
+    def check(op: Operator) -> str | None:
+        def describe(_: str, tensor: Tensor) -> str | None:
+            return "a rank-0 tensor" if is_known(tensor.shape) and not declared_shape(op.graph, tensor) else None
+
+        return first_found(op, operands, describe)
+
+    return check
 
 
 def data_types(types: str) -> Constraint:

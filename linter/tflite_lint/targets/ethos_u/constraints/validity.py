@@ -30,14 +30,6 @@ def _shapes(op: Operator, *inputs: int) -> str:
     return f"input {given} and output {format_shape(op.output().shape)}"
 
 
-def has_options(table: str) -> Constraint:
-    @constraint("malformed-operator", f"the operator must carry its {table}", REEXPORT)
-    def check(op: Operator) -> str | None:
-        return None if op.options_type == table or op.origin or op.options else "no options"
-
-    return check
-
-
 @where_known
 @constraint(
     "invalid-scale",
