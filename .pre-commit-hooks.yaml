@@ -1,10 +1,19 @@
 - id: tflite-lint
   name: tflite-lint
-  description: Check TFLite models for operators that a toolchain refuses or leaves on the CPU.
+  description: Check TFLite models, also in C arrays and bundles, for operators that a toolchain refuses or leaves on the CPU.
   entry: tflite-lint check --force-exclude
   language: python
   # By name rather than as `types: [binary]`, which would silently skip a Git LFS pointer.
-  files: '(?i)\.tflite$'
+  files: '(?i)\.(tflite|lite|tfl|task|bin|c|cc|cpp|cxx|h|hh|hpp|hxx|inc|ino)$'
   require_serial: true
   # Without this, pre-commit hides the summary and every finding below `fail-on`.
+  verbose: true
+
+- id: tflite-lint-scripts
+  name: tflite-lint (scripts)
+  description: Check Keras and TensorFlow scripts and notebooks, without running them.
+  entry: tflite-lint check --force-exclude
+  language: python
+  files: '(?i)\.(py|ipynb)$'
+  require_serial: true
   verbose: true

@@ -16,6 +16,8 @@ repos:
     hooks:
       - id: tflite-lint
         args: [--target, ethos-u55]
+      - id: tflite-lint-scripts
+        args: [--target, ethos-u55]
 """
 
 
@@ -52,3 +54,8 @@ def test_a_bad_model_blocks_the_commit_and_a_good_one_passes(tmp_path):
     passed = commit(user)
     assert passed.returncode == 0, passed.stdout
     assert "model.tflite  ethos-u55@5.2  1 of 1 operator on the NPU" in passed.stdout
+
+    shutil.copy(ROOT / "examples" / "bird_big_pool.py", user / "train.py")
+    blocked = commit(user)
+    assert blocked.returncode != 0
+    assert "train.py:10:" in blocked.stdout

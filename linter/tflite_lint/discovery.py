@@ -8,11 +8,21 @@ from contextlib import suppress
 from pathlib import Path
 
 from tflite_lint.config import SettingsResolver
-from tflite_lint.formats import CARRIER_SUFFIXES, MODEL_SUFFIXES
+from tflite_lint.formats import CARRIER_SUFFIXES, MODEL_SUFFIXES, SCRIPT_SUFFIXES
 from tflite_lint.patterns import Patterns, absolute
 
-SUFFIXES = MODEL_SUFFIXES + CARRIER_SUFFIXES
-_OTHER_PEOPLES_FOLDERS = {".git", ".hg", ".svn", ".tox", ".nox", "node_modules", "site-packages", "__pycache__"}
+SUFFIXES = MODEL_SUFFIXES + CARRIER_SUFFIXES + SCRIPT_SUFFIXES
+_OTHER_PEOPLES_FOLDERS = {
+    ".git",
+    ".hg",
+    ".svn",
+    ".tox",
+    ".nox",
+    "node_modules",
+    "site-packages",
+    "__pycache__",
+    ".ipynb_checkpoints",
+}
 
 
 def find_files(paths: Iterable[str], resolver: SettingsResolver, force_exclude: bool = False) -> list[str]:

@@ -12,9 +12,10 @@ from tflite_lint.diagnostics import Diagnostic, FileReport, ModelReport, Severit
 from tflite_lint.findings.budgets import check_budgets
 from tflite_lint.findings.diagnose import diagnose, diagnose_flaws
 from tflite_lint.findings.grouping import group
+from tflite_lint.findings.pairing import pair, point_at_source
 from tflite_lint.findings.summary import summarize
 from tflite_lint.findings.wording import word_wrong_length
-from tflite_lint.formats import UnreadableError, read_file
+from tflite_lint.formats import SCRIPT_SUFFIXES, UnreadableError, read_file
 from tflite_lint.model import Model
 from tflite_lint.options import SettingsError
 from tflite_lint.rules.flaws import find_flaws
@@ -23,19 +24,52 @@ from tflite_lint.targets import load_target
 from tflite_lint.targets.assessment import Assessment, SourceFile, TargetSettings
 
 _WORST_FIRST = list(Severity)
+_BUG = "A check failed through a bug in tflite-lint ({}); please report it, with this file."
 
 
 def check_file(path: str, resolver: SettingsResolver) -> FileReport:
     """Raises SettingsError. Whatever is wrong with the file itself is in the report."""
-    settings = resolver.settings_for(Path(path))
     try:
-        contents = read_file(Path(path))
+        if path.lower().endswith(SCRIPT_SUFFIXES):
+            return _check_script(path, resolver)
+        return _check_models(path, resolver)
     except UnreadableError as error:
         return FileReport(path, error=str(error))
-    models = [_placed(check_model(model, settings)) for model in contents.models]
-    lengths = apply_settings(map(word_wrong_length, contents.wrong_lengths), settings)
-    report = replace(file_report(path, models, settings), diagnostics=lengths)
-    return against_baseline(replace(report, error=" ".join(contents.errors[:3]) or report.error), settings)
+    except SettingsError:
+        raise
+    except Exception as error:  # one file must not end the run
+        return FileReport(path, error=_BUG.format(f"{type(error).__name__}: {error}"))
+
+
+def _check_script(path: str, resolver: SettingsResolver) -> FileReport:
+    from tflite_lint.script_engine import check_script
+
+    return check_script(path, resolver)
+
+
+def _check_models(path: str, resolver: SettingsResolver) -> FileReport:
+    settings, contents = resolver.settings_for(Path(path)), read_file(Path(path))
+    report = file_report(path, (_placed(check_model(model, settings)) for model in contents.models), settings)
+    report = replace(
+        report,
+        error=" ".join(contents.errors[:3]) or report.error,
+        diagnostics=apply_settings(map(word_wrong_length, contents.wrong_lengths), settings),
+    )
+    report = against_baseline(report, settings)
+    return _paired(report, settings.source, resolver) if settings.source and report.models else report
+
+
+def _paired(report: FileReport, source: Path, resolver: SettingsResolver) -> FileReport:
+    """Points each finding at the line of the script that made the model, where that is certain."""
+    if not source.is_file():
+        raise SettingsError(f"source: {source}: there is no such file")
+    script = _check_script(str(source), resolver)
+    models = []
+    for checked in report.models:
+        origins = pair(checked.model, (predicted.model for predicted in script.models))
+        diagnostics = tuple(point_at_source(d, checked.model, origins, str(source)) for d in checked.diagnostics)
+        models.append(replace(checked, diagnostics=diagnostics))
+    return replace(report, models=tuple(models), dependencies=(*report.dependencies, str(source), *script.dependencies))
 
 
 def _placed(report: ModelReport) -> ModelReport:
@@ -47,11 +81,10 @@ def _placed(report: ModelReport) -> ModelReport:
 def file_report(path: str, models: Iterable[ModelReport], settings: Settings) -> FileReport:
     models = tuple(models)
     bug = next((bug for model in models for bug in model.bugs), None)
-    error = f"A check failed through a bug in tflite-lint ({bug}); please report it, with this file." if bug else None
     return FileReport(
         path,
         models,
-        error,
+        error=_BUG.format(bug) if bug else None,
         fail_on=settings.fail_on,
         has_default_target=settings.has_default_target,
         dependencies=(str(settings.resolver),) if settings.resolver else (),

@@ -13,9 +13,10 @@ from tflite_lint.formats.errors import UnreadableError
 from tflite_lint.formats.impostors import HEAD_SIZE, describe_impostor
 from tflite_lint.model import Model
 
-__all__ = ["CARRIER_SUFFIXES", "MODEL_SUFFIXES", "UnreadableError", "read_file", "read_models"]
+__all__ = ["CARRIER_SUFFIXES", "MODEL_SUFFIXES", "SCRIPT_SUFFIXES", "UnreadableError", "read_file", "read_models"]
 
 MODEL_SUFFIXES = (".tflite", ".lite", ".tfl", ".task")
+SCRIPT_SUFFIXES = (".py", ".ipynb")
 _C_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inc", ".ino")
 CARRIER_SUFFIXES = (".bin", *_C_SUFFIXES)  # most such files hold no model, and that is no error
 

@@ -36,7 +36,7 @@ def survey(name: str, releases: tuple[str, ...]) -> Survey:
     known_remarks = {remark for stage in base_stages for remark in _remarks(stage)}
     for release in releases:
         target = load_target(f"{name}@{release}")
-        operators = set(_operators(target))
+        operators = set(_operators(target)) - {target.accelerator and target.accelerator.compiled_operator}
         for operator in operators:
             result.operators.setdefault(operator, {})[release] = None
         for stage in target.stages:
