@@ -75,3 +75,18 @@ def test_a_result_has_the_type_that_its_kernel_gives_it():
     mistyped = graph.op("ADD", [x, x], graph.tensor([2], "float32", scale=0.1))
     graph.op("ADD", [mistyped, x], graph.like(x))
     assert outcome(graph) == "accepted"
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [("write read", []), ("read write", ["undefined-tensor"]), ("write-int8 read", ["type-mismatch"])],
+)
+def test_a_variable_is_read_after_it_is_written_and_in_that_type(steps, expected):
+    graph = Graph()
+    handle = graph.op("VAR_HANDLE", [], graph.tensor([], "resource"), shared_name="state")
+    for step in steps.split():
+        if step == "read":
+            graph.op("READ_VARIABLE", [handle], graph.tensor([2], "float32"))
+        else:
+            graph.op("ASSIGN_VARIABLE", [handle, graph.input([2], step.partition("-")[2] or "float32")], [])
+    assert rules(lint(graph)) == expected

@@ -49,6 +49,10 @@ def lstm(type):
     return model("UNIDIRECTIONAL_SEQUENCE_LSTM", inputs, made([1, 1, 2], type))
 
 
+def compare(scale):
+    return model("LESS", [fed([2], scale=scale)] * 2, made([2], "bool"))
+
+
 def probabilities(name, scale, zero_point):
     return unary(name, output={"scale": scale, "zero_point": zero_point})
 
@@ -94,6 +98,7 @@ CASES = {
         binary("ADD", output={"scale": 0.1 / 2**19}),
         binary("ADD", output={"scale": 0.101 / 2**19}),
     ),
+    "comparison at scale 1": ("unsupported-quantization", CRASHES, compare(1.0), compare(1.01)),
     "stride": ("unsupported-stride", REFUSES, conv(stride_h=0), conv(stride_h=9)),
     "activation": (
         "unsupported-activation",

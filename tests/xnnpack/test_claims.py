@@ -47,7 +47,7 @@ CASES = {
     "no such operator": ("unsupported-operator", unary("SIGN", "float32"), unary("NEG", "float32")),
     "int16": ("unsupported-type", binary("ADD", "int16"), binary("ADD")),
     "float only": ("unsupported-type", unary("RELU"), unary("RELU", "float32")),
-    "int8 to uint8": ("unsupported-type", model("QUANTIZE", [fed([2])], made([2], "uint8")), unary("QUANTIZE")),
+    "int8 to uint8": ("type-mismatch", model("QUANTIZE", [fed([2])], made([2], "uint8")), unary("QUANTIZE")),
     "dynamic range": ("type-mismatch", hybrid("DEPTHWISE_CONV_2D"), hybrid("CONV_2D")),
     "no scale": (
         "missing-quantization",

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 from tflite_lint.model import Operator, Tensor, format_shape, is_known
 from tflite_lint.rules.constraint import Constraint, constraint
@@ -13,11 +12,12 @@ from tflite_lint.rules.operands import REEXPORT, Operand, first_found, names_of
 _INDEX_TYPES = ("int8", "int16", "int32", "int64")
 
 
-def fixed_values(tensor: Tensor | None) -> tuple[Any, ...]:
+def fixed_values(tensor: Tensor | None) -> tuple[int, ...]:
     """The integers that a tensor is known to hold, or none."""
     if tensor is None or tensor.data is None or not is_known(tensor.data) or tensor.type not in _INDEX_TYPES:
         return ()
-    return tensor.values if not tensor.is_sparse and all(map(is_known, tensor.values)) else ()
+    values = () if tensor.is_sparse or not tensor.data else tensor.ints
+    return values if all(map(is_known, values)) else ()
 
 
 def values_are(what: str, accepts: Callable[[int], bool], *operands: Operand, help: str = REEXPORT) -> Constraint:

@@ -41,7 +41,7 @@ def output_scale_is(reciprocal: int, tolerance: float = 0.0) -> Constraint:
 
 def zero_points_fit_type(*operands: Operand) -> Constraint:
     def describe(name: str, tensor: Tensor) -> str | None:
-        lowest = 0 if tensor.type.startswith("u") else -(1 << tensor.bits - 1)
+        lowest = 0 if tensor.type in ("uint4", "uint8", "uint16") else -(1 << tensor.bits - 1)
         fits = lowest <= tensor.zero_point < lowest + (1 << tensor.bits)
         return None if fits else f"{tensor.type} {name} zero point {tensor.zero_point}"
 

@@ -16,6 +16,7 @@ from tflite_lint.targets.litert import (
     types,
 )
 from tflite_lint.targets.litert.loader import LOADING, drop_idle_subgraphs
+from tflite_lint.targets.litert.variables import VariableReads
 from tflite_lint.targets.stages import OperatorSet, Scope, Table, remaining
 from tflite_lint.targets.target import Stage, Target
 
@@ -29,7 +30,6 @@ _TABLES = (
     (REJECTED, recurrent.TYPES, scopes.typed),
     (FAILS_TO_RUN, types.IN_EVAL, scopes.well_typed),
     (FAILS_TO_RUN, recurrent.IN_EVAL, scopes.well_typed),
-    (FAILS_TO_RUN, control_flow.VARIABLES, scopes.well_typed),
     (REJECTED, options.IN_PREPARE, scopes.well_formed),
     (REJECTED, shapes.RANKS, scopes.ranked),
     (REJECTED, recurrent.RANKS, scopes.ranked),
@@ -56,6 +56,7 @@ def kernel_stages(runs: Scope) -> list[Stage]:
     return [
         OperatorSet(REJECTED, "LiteRT", operators.CUSTOM, takes_registered=True, scope=custom),
         *(Table(consequence, rows, scopes.both(runs, scope)) for consequence, rows, scope in _TABLES),
+        VariableReads(scopes.both(runs, scopes.well_typed)),
     ]
 
 

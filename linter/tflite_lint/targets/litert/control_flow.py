@@ -1,4 +1,4 @@
-"""Calls of subgraphs, and variables (kernels/if.cc, while.cc, call_once.cc, read_variable.cc)."""
+"""What calls demand of their subgraphs (kernels/if.cc, while.cc, call_once.cc, stablehlo_composite.cc)."""
 
 from __future__ import annotations
 
@@ -36,18 +36,8 @@ def _loop_is_closed(op: Operator) -> str | None:
     return None
 
 
-@constraint("type-mismatch", "a variable must be read in the type that was written", REEXPORT)
-def _read_as_written(op: Operator) -> str | None:
-    accesses = op.graph.consumers(op.input())
-    write = next((access for access in accesses if access.name == "ASSIGN_VARIABLE"), None)
-    if write is None or write.index > op.index or write.input(1).type == op.output().type:
-        return None
-    return f"{op.output().type} output of a {write.input(1).type} variable"
-
-
 CALLS = [
     Row("IF STABLEHLO_CASE", _operands_match_callees(own_inputs=1)),
     Row("CALL_ONCE STABLEHLO_COMPOSITE", _operands_match_callees(own_inputs=0)),
     Row("WHILE", _loop_is_closed),
 ]
-VARIABLES = [Row("READ_VARIABLE", _read_as_written)]

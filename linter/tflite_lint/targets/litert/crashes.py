@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from tflite_lint.model import Operator, is_known
 from tflite_lint.rules.conditions import for_types
-from tflite_lint.rules.constraint import Constraint
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.indexing import values_at_least
 from tflite_lint.rules.operands import INPUTS, inputs_at
 from tflite_lint.rules.quantization import per_tensor, quantized
 from tflite_lint.rules.scales import over_output_scale, scale_ratio_between, single_scale
 from tflite_lint.rules.shapes import rank_at_most
 from tflite_lint.rules.types import type_in
+from tflite_lint.targets.litert import operands as the
 from tflite_lint.targets.litert.operators import COMPARISONS
 from tflite_lint.targets.litert.quantization import shift_exponents
 from tflite_lint.targets.stages import Row
@@ -37,6 +39,13 @@ def _squared_ratio(op: Operator) -> float:
     return over_output_scale(op, _larger_scale(op) ** 2)
 
 
+@constraint(
+    "unsupported-quantization", "no input scale may be exactly 1", "compare in float, or rescale the inputs first"
+)
+def _scale_is_not_one(op: Operator) -> str | None:
+    return "input scale 1" if any(tensor.scale == 1 for tensor in op.present_inputs) else None
+
+
 def _broadcasts_many_axes(op: Operator) -> bool:
     shapes = op.input(0).shape, op.input(1).shape
     return all(map(is_known, shapes)) and max(map(len, shapes)) > _MOST_BROADCAST_AXES and shapes[0] != shapes[1]
@@ -50,6 +59,9 @@ MISSING_SCALES = [
     Row(COMPARISONS, *for_types("int8 uint8", *_SCALED)),
 ]
 ASSERTIONS = [
+    Row(COMPARISONS, *for_types("int8 uint8", _scale_is_not_one)),
+    Row("EQUAL NOT_EQUAL", *for_types("int16", _scale_is_not_one)),
+    Row("RESIZE_NEAREST_NEIGHBOR", values_at_least(1, the.SIZE)),
     Row(
         "ADD",
         *for_types("int8 uint8", _sum_ratio_below(19)),

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from tflite_lint.rules.operands import input_count, output_count
+from tflite_lint.model import Operator
+from tflite_lint.rules.constraint import constraint
+from tflite_lint.rules.operands import REEXPORT, input_count, output_count
 from tflite_lint.rules.option_values import count_matches_option
 from tflite_lint.rules.options import version_between
 from tflite_lint.targets.stages import Row
@@ -63,6 +65,11 @@ BLOCKWISE = "BATCH_MATMUL EMBEDDING_LOOKUP FULLY_CONNECTED"
 BLOCK_MOVES = "SPACE_TO_BATCH_ND BATCH_TO_SPACE_ND"
 
 
+@constraint("malformed-operator", "no listed input may be left out", REEXPORT)
+def no_gaps(op: Operator) -> str | None:
+    return f"input {op.inputs.index(None)} left out" if None in op.inputs else None
+
+
 def _takes(operators: str, least: int, most: int | None, outputs: int = 1) -> Row:
     return Row(operators, input_count(least, most), output_count(outputs))
 
@@ -107,6 +114,7 @@ OPERAND_COUNTS = [
     _takes(DETECTION, 3, 3, outputs=4),
     Row("FULLY_CONNECTED", input_count(2, 3)),
     Row("SVDF", input_count(3, 5)),
+    Row("ADD_N CONCATENATION DEPTHWISE_CONV_2D PACK", no_gaps),
     Row("CONCATENATION IF STABLEHLO_COMPOSITE", input_count(1, None)),
     Row("MIRROR_PAD", input_count(2, None)),
     Row("PACK", count_matches_option("values_count", "inputs"), output_count(1)),

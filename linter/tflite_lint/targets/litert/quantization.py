@@ -10,10 +10,10 @@ from tflite_lint.rules.quantization import REQUANTIZE, per_tensor, quantized, sa
 from tflite_lint.rules.scales import (
     bias_scale_is_product,
     output_scale_is,
-    over_output_scale,
     power_of_two,
     scale_ratio_between,
     scales_per_channel_on,
+    single_scale,
     zero_points_fit_type,
 )
 from tflite_lint.targets.litert import operands as the
@@ -114,6 +114,14 @@ def _is_hybrid(op: Operator) -> bool:
     return op.output().type == "float32" and op.input(1).type == "int8"
 
 
+def _has_both_scales(op: Operator) -> bool:
+    return op.input().type in ("int8", "uint8") and all(single_scale(tensor) > 0 for tensor in op.operands)
+
+
+def _scale_ratio(op: Operator) -> float:
+    return op.input().scale / op.output().scale
+
+
 def _is_grouped(op: Operator) -> bool:
     return has_known_sizes(op) and op.input().shape[-1:] != op.input(1).shape[-1:]
 
@@ -172,11 +180,8 @@ IN_PREPARE = [
     ),
     Row(
         "HARD_SWISH",
-        *for_types(
-            "int8 uint8",
-            scale_ratio_between(
-                "input scale over the output scale", lambda op: over_output_scale(op, op.input().scale), None, 7
-            ),
+        scale_ratio_between("input scale over the output scale", _scale_ratio, None, 7).when(
+            "for quantized input", _has_both_scales
         ),
     ),
     Row(f"{BLOCK_MOVES} MIRROR_PAD", *for_types(QUANTIZED, _KEEPS_QUANTIZATION)),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator, format_shape
+from tflite_lint.model import Operator, format_shape, is_known
 from tflite_lint.rules import agreement, indexing
 from tflite_lint.rules.agreement import (
     bias_per_channel,
@@ -13,6 +13,7 @@ from tflite_lint.rules.agreement import (
     same_size,
     size_is,
 )
+from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import constraint
 from tflite_lint.rules.indexing import axis_operand_exists, axis_option_exists, values_are, values_at_least
 from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, REEXPORT, WEIGHTS, inputs_at
@@ -64,6 +65,14 @@ def _new_shape_is_given(op: Operator) -> str | None:
     return f"{shape.type} shape of rank {shape.rank}" if shape else "no new shape"
 
 
+@constraint("unsupported-axis", "the axis must come after the batch axes", REEXPORT)
+def _batch_axes_lead(op: Operator) -> str | None:
+    batch_dims, axis = op.option("batch_dims", 0), op.option("axis", 0)
+    if not is_known(batch_dims) or batch_dims <= 0 or batch_dims <= axis % max(op.input().rank, 1):
+        return None
+    return f"axis {axis} and batch_dims {batch_dims}"
+
+
 def _joins_constant_scalars(op: Operator) -> bool:
     return all(tensor.rank == 0 and tensor.is_constant for tensor in op.present_inputs)
 
@@ -111,7 +120,8 @@ RANKS = [
             help="round fft_length up to a power of two, such as 512 for frames of 400",
         ),
     ),
-    Row(f"{REDUCTIONS} ARG_MAX ARG_MIN TRANSPOSE", axis_operand_exists()),
+    Row(REDUCTIONS, axis_operand_exists().when("unless the input is a scalar", lambda op: op.input().rank > 0)),
+    Row("ARG_MAX ARG_MIN TRANSPOSE", axis_operand_exists()),
     Row("EXPAND_DIMS", axis_operand_exists(added=1)),
     Row("SPLIT", axis_operand_exists(0, data=1)),
     Row("SPLIT_V", axis_operand_exists(2)),
@@ -123,6 +133,7 @@ RANKS = [
             lambda op: not _joins_constant_scalars(op),
         ),
     ),
+    Row("GATHER", _batch_axes_lead),
     Row("PACK ONE_HOT", axis_option_exists(added=1)),
     Row(SUPPRESSIONS, rank_is(2, _BOXES), rank_is(1, _SCORES), rank_is(0, inputs_at("limits", 2, 3, 4, 5))),
     Row(DETECTION, rank_is(3, _BOXES, _SCORES), rank_is(2, inputs_at("anchors", 2))),
@@ -132,6 +143,8 @@ RANKS = [
 RANKS_IN_EVAL = [
     Row("CUMSUM REVERSE_V2", axis_operand_exists()),
     Row("REVERSE_V2", indexing.adjacent_axes),
+    Row("DIV FLOOR_DIV FLOOR_MOD", *for_types("int32 int64", values_are("non-zero", bool, inputs_at("divisor", 1)))),
+    Row("POW", values_at_least(0, inputs_at("integer exponent", 1))),
     Row("WHERE", rank_between(1, None, the.CONDITION)),
 ]
 

@@ -27,7 +27,13 @@ def build(name: str, release: str) -> Target:
     stages: tuple[Stage, ...] = (
         *LOADING,
         graph.fold_unpacking,
-        OperatorSet(FALLBACK, "XNNPACK", NAMES, custom_help="nothing is needed: LiteRT runs it", scope=has_kernel),
+        OperatorSet(
+            FALLBACK,
+            "XNNPACK",
+            NAMES,
+            custom_help="leave it to its own kernel, or do this step in the application",
+            scope=has_kernel,
+        ),
         Table(FALLBACK, claims.OPERAND_COUNTS),
         Table(FALLBACK, claims.DATA_TYPES, _well_formed),
         Table(FALLBACK, claims.TYPES, _well_typed),

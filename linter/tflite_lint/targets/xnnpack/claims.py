@@ -37,6 +37,7 @@ from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is
 from tflite_lint.rules.types import same_type, type_combination, type_in
 from tflite_lint.targets.litert import operands as the
 from tflite_lint.targets.litert.quantization import single_scaled
+from tflite_lint.targets.litert.types import KEEPS_TYPE
 from tflite_lint.targets.stages import Row
 from tflite_lint.targets.xnnpack import limits, weights
 from tflite_lint.targets.xnnpack.operators import (
@@ -115,10 +116,8 @@ TYPES = [
     Row("DEQUANTIZE", type_combination((INPUT, OUTPUT), "int8|uint8 float32|float16")),
     Row(
         "QUANTIZE",
-        type_combination(
-            (INPUT, OUTPUT), "float32|float16 int8|uint8|float32|float16", "int8 int8", "uint8 uint8"
-        ).helping(
-            "give the model inputs and outputs of the type that it computes in, with inference_input_type=tf.int8"
+        *for_types(
+            BYTES, KEEPS_TYPE.helping("set the converter's inference_input_type and inference_output_type to tf.int8")
         ),
     ),
     Row(
@@ -221,6 +220,7 @@ OPTIONS_AND_SHAPES = [
     Row("PAD RESHAPE", rank_at_most(MOST_AXES, OUTPUT)),
     Row("SLICE STRIDED_SLICE", rank_at_most(MOST_AXES, INPUT)),
     Row("PAD TRANSPOSE", rank_between(1, None, INPUT)),
+    Row("PAD", rank_between(1, None, OUTPUT)),
     Row(f"{CONVOLUTIONS} RESIZE_BILINEAR", rank_is(4, DATA, OUTPUT), limits.no_empty_axis(DATA, OUTPUT)),
     Row(CONVOLUTIONS, rank_is(4, WEIGHTS), rank_is(1, ANY_BIAS), static(WEIGHTS, ANY_BIAS)),
     Row(f"{CONVOLUTIONS} {POOLS}", positive_strides()),

@@ -9,7 +9,7 @@ from tflite_lint.targets.assessment import Assessment, Consequence, Verdict
 from tflite_lint.targets.xnnpack.operators import NAMES, VARIABLE_ACCESS
 from tflite_lint.targets.xnnpack.weights import unpacks_constant
 
-_FOLLOWS = "nothing is needed here: this operator follows once XNNPACK takes the one that reads its result"
+_FOLLOWS = "fix the operator that reads its result, and this one follows"
 _ALL_READERS = Constraint(
     "unsupported-weights", "XNNPACK unpacks a constant only if it takes every reader", _FOLLOWS, lambda _: None
 )

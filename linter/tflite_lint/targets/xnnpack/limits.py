@@ -125,7 +125,11 @@ def stated_flat_length(op: Operator) -> str | None:
     return f"new shape {format_shape(shape)}" if shape in ((-1,), (0,)) else None
 
 
-@constraint("unsupported-operator", "XNNPACK takes no composite but attention", "nothing: its parts are judged alone")
+@constraint(
+    "unsupported-operator",
+    "XNNPACK takes no composite but attention",
+    "leave it: the operators of its subgraph are judged on their own",
+)
 def attention_composite(op: Operator) -> str | None:
     return None if op.option("name", "") == ATTENTION else ""
 

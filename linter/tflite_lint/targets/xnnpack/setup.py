@@ -17,6 +17,7 @@ from tflite_lint.rules.scales import RECALIBRATE, over_output_scale, zero_points
 from tflite_lint.rules.shapes import broadcastable, rank_at_most, rank_between, rank_is
 from tflite_lint.rules.types import same_type, type_combination, type_in
 from tflite_lint.targets.litert import operands as the
+from tflite_lint.targets.litert.operators import no_gaps
 from tflite_lint.targets.stages import Row
 from tflite_lint.targets.xnnpack import weights
 from tflite_lint.targets.xnnpack.operators import (
@@ -27,6 +28,7 @@ from tflite_lint.targets.xnnpack.operators import (
     DATA,
     FLOAT,
     FLOAT_BINARY,
+    FLOAT_UNARY,
     MOST_AXES,
     MOVES,
     REDUCTIONS,
@@ -104,7 +106,7 @@ def _kernel_fits_input(op: Operator) -> str | None:
 
 TYPES = [
     _claimed(
-        f"{MOVES} ELU LEAKY_RELU LOGISTIC MAX_POOL_2D SOFTMAX TANH TRANSPOSE_CONV",
+        f"{MOVES} {FLOAT_UNARY} ELU LEAKY_RELU LOGISTIC MAX_POOL_2D SOFTMAX TANH TRANSPOSE_CONV",
         same_type(DATA, OUTPUTS),
     ),
     _claimed("BATCH_MATMUL", type_in(f"{FLOAT} int8", INPUT), same_type(INPUT, OUTPUT)),
@@ -115,6 +117,7 @@ TYPES = [
     _claimed(FLOAT_BINARY, same_type(INPUTS, OUTPUT)),
     _claimed("TRANSPOSE", type_in("int32", the.PERMUTATION)),
     _claimed("BATCH_MATMUL", input_count(2, None)),
+    _claimed("CONCATENATION", no_gaps),
     _claimed("SLICE", input_count(3, None)),
     _claimed("STRIDED_SLICE", input_count(4, None)),
 ]
@@ -130,8 +133,8 @@ QUANTIZATION = [
         WEIGHTED,
         _requantization_fits,
         zero_point_is(0, integer(ANY_BIAS)),
-        *for_types("int8", zero_point_is(0, WEIGHTS), of=WEIGHTS),
     ),
+    _claimed("CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED", *for_types("int8", zero_point_is(0, WEIGHTS), of=WEIGHTS)),
     _claimed("CONV_2D DEPTHWISE_CONV_2D TRANSPOSE_CONV", _bias_scaled_like_weights),
     _claimed("FULLY_CONNECTED", weights.usable_scales(integer(WEIGHTS))),
     _claimed("BATCH_MATMUL", *for_types("int8", _requantization_fits)),
