@@ -70,6 +70,7 @@ _KEEP_IN_FLOAT = (
     "tf.lite.experimental.QuantizationDebugger"
 )
 _USE_INT8 = "quantize to int8 rather than 16x8, or move this step into the application"
+_USE_GATHER = "in place of a Keras 3 Embedding, call tf.gather on its table; elsewhere, cast to float32 and select"
 _USE_INT32 = "compute in int32: pass dtype=tf.int32 or output_type=tf.int32 where the int64 values are made"
 
 
@@ -134,6 +135,8 @@ class _TypeTable(Table):
 
 def _advice(op: Operator) -> str | None:
     found, allowed = _deciding(op.name).tensors(op)[0].type, _KERNELS[op.name][0].split()
+    if found == "int32" and op.name == "SELECT_V2":
+        return _USE_GATHER
     if found == "int16" and "int8" in allowed:
         return _USE_INT8
     if found in ("int8", "int16") and "float32" in allowed:
