@@ -122,7 +122,13 @@ def apply_settings(diagnostics: Iterable[Diagnostic], settings: Settings) -> tup
         for diagnostic in diagnostics
         if settings.reports(diagnostic.rule)
     )
-    return tuple(sorted(wanted, key=lambda d: (_WORST_FIRST.index(d.severity), d.operators[:1])))
+    return tuple(sorted(wanted, key=_order))
+
+
+def _order(diagnostic: Diagnostic) -> tuple[int, ...]:
+    span = diagnostic.span
+    line = (span.cell or 0, span.line) if span else (0, 0)
+    return _WORST_FIRST.index(diagnostic.severity), *line, *next(iter(diagnostic.operators), ())
 
 
 def _read_resolver(path: Path | None) -> SourceFile | None:

@@ -81,6 +81,15 @@ def test_layout_transposes_point_at_the_export():
     assert only_finding(graph).rule == "layout-transpose"
 
 
+def test_a_loop_and_its_counter_are_one_finding():
+    main, condition, body = Graph(), Graph(), Graph()
+    main.op("WHILE", [main.constant(0)], main.tensor([], "int32"), cond_subgraph_index=1, body_subgraph_index=2)
+    condition.op("LESS", [condition.input([], "int32"), condition.constant(3)], condition.tensor([], "bool"))
+    body.op("ADD", [body.input([], "int32"), body.constant(1)], body.tensor([], "int32"))
+    finding = only_finding(main.to_bytes(condition, body))
+    assert (finding.operators, "unroll" in finding.help) == (((0, 0), (1, 0), (2, 0)), True)
+
+
 def test_flex_operators_are_one_finding():
     graph = Graph()
     graph.unary("CUSTOM:FlexErf", graph.unary("CUSTOM:FlexSoftplus", graph.input([4], "float32")))

@@ -18,6 +18,7 @@ class Cause:
     explains_fatal: bool = False  # otherwise a rejection keeps its own finding
     is_minor: bool = False  # reported as `info`
     is_model_wide: bool = False  # in a script, one finding rather than one for each layer
+    has_one_place: bool = False  # in a script, shown on the layer of its first operator alone
 
     def accounts_for(self, violation: Violation) -> bool:
         if violation.consequence.is_fatal and not self.explains_fatal:

@@ -8,7 +8,8 @@ from contextlib import suppress
 from tflite_lint.findings.cause import Cause
 from tflite_lint.findings.compiled import COMPILED_FOR, compiled_operator
 from tflite_lint.findings.float_causes import boundary_conversions, float_computation
-from tflite_lint.model import Model, Operator, Subgraph, Tensor, UnknownValueError
+from tflite_lint.model import Model, Operator, Subgraph, Tensor, UnknownValueError, is_known
+from tflite_lint.rules.presence import alternative_to
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.targets.target import Target
 
@@ -24,6 +25,8 @@ def find_causes(model: Model, target: Target) -> Iterator[Cause]:
         yield from _shape_arithmetic(graph)
     if target.accelerator and target.accelerator.integer_only:
         yield from float_computation(model)
+    if target.accelerator:
+        yield from _loops(model)
     yield from _layout_transposes(model)
 
 
@@ -66,6 +69,23 @@ def _shape_arithmetic(graph: Subgraph) -> Iterator[Cause]:
         reason, advice = "the model works out shapes at run time", FIX_INPUT_SHAPE
     yield Cause("shape-arithmetic", reason, advice, tuple(computing), explains_fatal=True)
     yield Cause("shape-arithmetic", reason, advice, tuple(waiting), _RUN_TIME_SHAPE_SYMPTOMS, explains_fatal=True)
+
+
+def _loops(model: Model) -> Iterator[Cause]:
+    """A loop, with the operators inside it that count its steps and collect its results."""
+    claimed: set[Subgraph] = set()
+    for loop in model.operators:
+        if loop.name == "WHILE":
+            graphs = [graph for graph in model.callees(loop) if graph not in claimed]
+            claimed.update(graphs)
+            helpers = (op for graph in graphs for op in graph.operators if _keeps_count(op))
+            reason = "the model runs a loop, which needs counters and buffers of its own"
+            yield Cause("unsupported-operator", reason, alternative_to("WHILE"), (loop, *helpers), has_one_place=True)
+
+
+def _keeps_count(op: Operator) -> bool:
+    computed = [tensor for tensor in op.operands if not tensor.is_constant and is_known(tensor.type)]
+    return any(t.type in ("int32", "int64", "bool") or len(t.dynamic_axes) > 1 for t in computed)
 
 
 def _layout_transposes(model: Model) -> Iterator[Cause]:

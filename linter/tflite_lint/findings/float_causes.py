@@ -53,7 +53,12 @@ def float_computation(model: Model) -> Iterator[Cause]:
 
 
 def _kind_of_float_model(in_float: list[Operator]) -> tuple[str, str, str]:
-    weights = [t for op in in_float for t in op.present_inputs if t.is_constant and is_known(t.type)]
+    weights = [
+        tensor
+        for op in in_float
+        for tensor in op.present_inputs
+        if (tensor.is_constant or _unpacks_constant(op)) and is_known(tensor.type)
+    ]
     if any(tensor.type == "float16" for tensor in weights):
         advice = f"drop tf.float16 from target_spec.supported_types, and {QUANTIZE_FULLY}"
         return "float-model", "the model has float16 weights and computes in float", advice
@@ -69,7 +74,8 @@ def _islands(in_float: list[Operator]) -> Iterator[Cause]:
     is_varied = len(set(kinds)) > _MOST_KINDS_OF_ISLAND and not any(op.origin for op in in_float)
     for island, names in zip(islands, [_inner_names(in_float)] * len(islands) if is_varied else kinds, strict=True):
         conversions = tuple(op for op in island if op.name in _CONVERSIONS)
-        inner = tuple(op for op in island if op.name not in _CONVERSIONS)
+        steps_of_its_own = (op for op in island if op.name not in _CONVERSIONS)
+        inner = tuple(sorted(steps_of_its_own, key=lambda op: op.name in _ALWAYS_QUANTIZED))
         if names:
             steps = listing(names, limit=4)
             reason = f"{steps} {'is' if len(names) == 1 else 'are'} left in float in a quantized model"
@@ -77,7 +83,14 @@ def _islands(in_float: list[Operator]) -> Iterator[Cause]:
         else:
             reason, advice = "the model converts between integers and float for no step of its own", QUANTIZE_FULLY
         # The conversions are there for the island alone. What is inside may have further problems.
-        yield Cause("float-island", reason, advice, inner + conversions, _SYMPTOMS | {"unsupported-operator"})
+        yield Cause(
+            "float-island",
+            reason,
+            advice,
+            inner + conversions,
+            _SYMPTOMS | {"unsupported-operator"},
+            has_one_place=True,
+        )
 
 
 def _island_advice(names: tuple[str, ...]) -> str:
@@ -120,7 +133,8 @@ def _unpacks_constant(op: Operator) -> bool:
     if op.name not in ("DEQUANTIZE", "DENSIFY") or not op.present_inputs:
         return False
     producer = op.graph.producer(op.present_inputs[0])
-    return op.present_inputs[0].is_constant or (producer is not None and producer.name == "DENSIFY")
+    sources = producer.present_inputs[:1] if producer and producer.name in ("DENSIFY", "GATHER") else ()
+    return any(tensor.is_constant for tensor in (op.present_inputs[0], *sources))
 
 
 def _is_boundary(op: Operator) -> bool:

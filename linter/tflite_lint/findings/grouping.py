@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from tflite_lint.findings.cause import Cause
 from tflite_lint.findings.causes import find_causes
@@ -43,6 +44,8 @@ def group(assessment: Assessment, ignored: Sequence[IgnoredLayer]) -> list[Findi
         origin = _origin(violation, cause)
         rule = cause.rule if cause else constraint.rule
         text = (cause.reason, cause.help) if cause else (constraint.required, constraint.help)
+        if origin and not cause and rule == "unsupported-operator":
+            text = (constraint.required, "")  # one layer is one problem, however many operators it becomes
         place = origin.span if origin and not (cause and cause.is_model_wide) else None
         is_ignored = any(entry.covers(rule, violation.operator) for entry in ignored)
         key = (rule, text, violation.consequence, violation.toolchain, place, is_ignored)
@@ -52,5 +55,6 @@ def group(assessment: Assessment, ignored: Sequence[IgnoredLayer]) -> list[Findi
 
 def _origin(violation: Violation, cause: Cause | None) -> Origin | None:
     """The operator's own layer. A helper that the converter adds takes the layer of what it serves."""
-    operators = (violation.operator, *(cause.operators if cause else ()))
+    served = cause.operators if cause else ()
+    operators = served if cause and cause.has_one_place else chain([violation.operator], served)
     return next((op.origin for op in operators if op is not None and op.origin is not None), None)

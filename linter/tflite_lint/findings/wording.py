@@ -47,7 +47,8 @@ def word_finding(finding: Finding, target: Target, severity: Severity) -> Diagno
         severity=severity,
         target=target.label,
         message=capitalized(message),
-        help=cause.help if cause else first.constraint.help,
+        # Where a layer becomes several operators, the last does its work and the others prepare it.
+        help=cause.help if cause else finding.violations[-1].constraint.help,
         operators=_positions(operators),
         span=argument.span if argument else origin.span if origin else None,
         related=(argument.related if argument else ()) + (origin.related if origin else ()),

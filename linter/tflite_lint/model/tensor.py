@@ -104,7 +104,7 @@ class Tensor:
     @property
     def values(self) -> tuple[Any, ...]:
         """A small constant (axes, paddings, a shape), flattened. Use `array` for weights."""
-        return self.data if isinstance(self.data, tuple) else tuple(self.array.ravel().tolist())
+        return self.data if isinstance(self.data, tuple) else tuple(self._flat().tolist())
 
     @property
     def ints(self) -> tuple[int, ...]:
@@ -116,17 +116,23 @@ class Tensor:
     @property
     def array(self) -> NDArray[Any]:
         """A constant's values, in its shape, without a copy."""
+        try:
+            return self._flat().reshape(self.shape)
+        except ValueError:
+            raise MalformedError("a constant's shape does not fit its values") from None
+
+    def _flat(self) -> NDArray[Any]:
         import numpy as np  # slow to import, and scripts seldom get here
 
         if self.data is None:
             raise UnknownValueError("its values are computed at run time")
         if not isinstance(self.data, memoryview):
-            return np.array(list(self.data), self.type).reshape(self.shape)
+            return np.array(list(self.data), self.type)
         if self.is_sparse or self.bits < 8 or self.type not in np.sctypeDict:
             raise UnknownValueError("its values are stored in a packed form")
         if min(self.shape, default=0) < 0 or len(self.data) < self.size_in_bytes:
             raise MalformedError("a constant holds less data than its shape needs")
-        return np.frombuffer(self.data, np.dtype(self.type).newbyteorder("<"), self.elements).reshape(self.shape)
+        return np.frombuffer(self.data, np.dtype(self.type).newbyteorder("<"), self.elements)
 
 
 def format_shape(shape: Iterable[int]) -> str:
