@@ -47,7 +47,7 @@ def custom_reading(shape, type, data):
     slice_without_steps=(single("STRIDED_SLICE", [4], [0], [4]), fatal(MALFORMED)),
     sign_bit=(binary("ADD", fused_activation_function="SIGN_BIT"), fatal("unsupported-activation")),
     tiny_output_scale=(single("RELU", result={"scale": 1e-40}), fatal("invalid-scale")),
-    infinite_scale=(single("RELU", result={"scale": float("inf")}), fatal("invalid-scale", "unsupported-quantization")),
+    infinite_scale=(single("RELU", result={"scale": float("inf")}), fatal("invalid-scale")),
     byte_constant=(custom_reading([2], "int8", b"ab"), cpu("custom-operator")),
     empty_constant=(custom_reading([0], "int32", b""), fatal("buffer-size-mismatch", "custom-operator")),
     int4_constant=(custom_reading([2], "int4", b"a"), fatal("unsupported-type", "custom-operator")),

@@ -11,7 +11,6 @@ from tflite_lint.targets.ethos_u.support import U55_OPERATORS, U85_OPERATORS, u5
 from tflite_lint.targets.stages import OperatorSet, Table
 from tflite_lint.targets.target import Stage, Target
 
-_COMPILED, _CUSTOM_HELP, _NPU = COMPILED, CUSTOM_HELP, NPU
 _U55 = U55_OPERATORS, u55_rows, u55_lowering
 _HARDWARE = {"ethos-u55": _U55, "ethos-u65": _U55, "ethos-u85": (U85_OPERATORS, u85_rows, u85_lowering)}
 

@@ -14,7 +14,7 @@ from tflite_lint.targets.ethos_u.view import AXIS_LIMIT, input_shape, output_sha
 @where_known
 @constraint(
     "tensor-too-large",
-    f"the input may have {AXIS_LIMIT:,} channels",
+    f"the input may have at most {AXIS_LIMIT:,} channels",
     "spread the channels over the height or width with a reshape, or work on a smaller tensor",
 )
 def few_channels(op: Operator) -> str | None:
@@ -25,7 +25,7 @@ def few_channels(op: Operator) -> str | None:
 @where_known
 @constraint(
     "tensor-too-large",
-    f"each output may be computed from {AXIS_LIMIT:,} inputs",
+    f"each output may be computed from at most {AXIS_LIMIT:,} inputs",
     "pool before flattening, as with GlobalAveragePooling2D, so that this layer has fewer inputs",
 )
 def few_features(op: Operator) -> str | None:
@@ -43,7 +43,7 @@ def small_resize(op: Operator) -> str | None:
 @where_known
 @constraint(
     "tensor-too-large",
-    f"the summed axis, all axes before it together and all after it together may each hold {AXIS_LIMIT:,} values",
+    f"the summed axis, the axes before it and the axes after it may each hold at most {AXIS_LIMIT:,} values",
     "pool first, or transpose so that the summed axis is the last",
     about="axis",
 )
@@ -63,7 +63,7 @@ def small_sum(op: Operator) -> str | None:
 @where_known
 @constraint(
     "tensor-too-large",
-    f"with a depth multiplier, any two of the output's height, width and input channels may hold {AXIS_LIMIT:,} values",
+    f"with a multiplier, any two of output height, output width and input channels may span at most {AXIS_LIMIT:,} values",
     "use depth_multiplier=1 and widen with a 1x1 convolution, or use a plain convolution",
     about="depth_multiplier",
 )

@@ -49,8 +49,8 @@ def simple_wide_transpose(op: Operator) -> str | None:
 @where_known
 @constraint(
     "tensor-too-large",
-    f"each axis may be {AXIS_LIMIT:,} long; where more than the last three are involved, "
-    f"all but the two shortest may hold {AXIS_LIMIT:,} values together",
+    f"each axis may be at most {AXIS_LIMIT:,} long; where more than the last three are involved, "
+    f"all but the two shortest may hold at most {AXIS_LIMIT:,} values together",
     _AVOID_TRANSPOSE,
 )
 def small_narrow_transpose(op: Operator) -> str | None:

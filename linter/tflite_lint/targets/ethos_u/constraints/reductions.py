@@ -64,7 +64,7 @@ def reduced_axis_at_most(limit: int) -> Constraint:
     @where_known
     @constraint(
         "tensor-too-large",
-        f"a reduced axis may be {limit:,} long",
+        f"a reduced axis may be at most {limit:,} long",
         "pool first, or spread the long axis over two with a reshape and reduce both",
     )
     def check(op: Operator) -> str | None:
@@ -78,7 +78,7 @@ def reduced_values_at_most(limits: Mapping[str, int]) -> Constraint:
     @where_known
     @constraint(
         "tensor-too-large",
-        "one result may take " + ", ".join(f"{limit:,} {kind}" for kind, limit in limits.items()) + " values",
+        "one result may take at most " + ", ".join(f"{limit:,} {kind}" for kind, limit in limits.items()) + " values",
         "pool first, or reduce one axis at a time",
     )
     def check(op: Operator) -> str | None:
@@ -94,7 +94,7 @@ def along_channels(op: Operator) -> str | None:
 
 
 def channels_at_most(limit: int) -> Constraint:
-    @constraint("tensor-too-large", f"the last axis may be {limit:,} long", _IN_THE_APPLICATION)
+    @constraint("tensor-too-large", f"the last axis may be at most {limit:,} long", _IN_THE_APPLICATION)
     def check(op: Operator) -> str | None:
         channels = input_shape(op)[-1]
         return f"a last axis of {channels:,}" if channels > limit else None

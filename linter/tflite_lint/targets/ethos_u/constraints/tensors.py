@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 
 from tflite_lint.model import Operator, Tensor, format_shape, is_known
@@ -69,7 +70,7 @@ def scaled(*operands: Operand) -> Constraint:
 )
 def scales_in_range(op: Operator) -> str | None:
     largest = max((max(t.quantization.scales, default=0) for t in op.operands if t.quantization), default=0)
-    return f"scale {largest:.7g}" if largest >= _SCALE_LIMIT else None
+    return f"scale {largest:.7g}" if _SCALE_LIMIT <= largest < math.inf else None
 
 
 def zero_points_within(ranges: Mapping[str, Sequence[range]], required: str, *operands: Operand) -> Constraint:

@@ -9,7 +9,7 @@ from tflite_lint.model import Operator, exceeds, format_shape, is_known
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import REEXPORT, WEIGHTS, constant
 from tflite_lint.targets.ethos_u.groups import RESHAPES
-from tflite_lint.targets.ethos_u.view import ANY_BIAS, data_input, input_shape, output_shape, where_known
+from tflite_lint.targets.ethos_u.view import ANY_BIAS, data_input, input_shape, output_shape, shape_of, where_known
 
 _LARGEST_WEIGHT = 255  # once its zero point is taken off
 # The optional inputs of an LSTM that belong to a variant.
@@ -41,7 +41,7 @@ def has_run_time_weights(op: Operator) -> bool:
 def weight_sum_at_most(for_8_bit: int, for_16_bit: int) -> Constraint:
     @constraint(
         "unsupported-weights",
-        f"the absolute weights of one output channel may add up to {for_8_bit:,}"
+        f"the absolute weights of one output channel may add up to at most {for_8_bit:,}"
         + (f" ({for_16_bit:,} for int16 input)" if for_16_bit != for_8_bit else ""),
         "give each output fewer inputs: pool or use a strided convolution before this layer",
     )
@@ -89,7 +89,7 @@ def flat_bias(op: Operator) -> str | None:
 @where_known
 @constraint("unsupported-shape", "the weights must be a matrix, with size 1 on any axis between the two", REEXPORT)
 def matrix_weights(op: Operator) -> str | None:
-    shape = op.input(1).shape
+    shape = shape_of(op, op.input(1))
     return None if len(shape) >= 2 and math.prod(shape[1:-1]) == 1 else f"weights of shape {format_shape(shape)}"
 
 
@@ -97,7 +97,7 @@ def product_sizes_at_most(limit: int) -> Constraint:
     @where_known
     @constraint(
         "tensor-too-large",
-        f"the summed axis and the last output axis of a matrix product may be {limit:,} long",
+        f"the summed axis and the last output axis of a matrix product may be at most {limit:,} long",
         "split the product into several along its long axis",
     )
     def check(op: Operator) -> str | None:

@@ -82,7 +82,7 @@ def long_stride_ungrouped(op: Operator) -> str | None:
 def _merged_padding(convolution: Operator, pad: Operator) -> tuple[int, ...]:
     """What a PAD leaves as padding of the convolution after it. Empty if Vela keeps the two apart."""
     source, result, amounts = pad.input(), pad.output(), pad.input(1).ints
-    if len(amounts) != 8 or any(amounts[:2] + amounts[6:]) or not source.is_quantized:
+    if source.rank != 4 or len(amounts) != 8 or any(amounts[:2] + amounts[6:]) or not source.is_quantized:
         return ()
     if is_known(source.scale) and (source.scale, source.zero_point) != (result.scale, result.zero_point):
         return ()
@@ -116,7 +116,7 @@ def long_stride_after_no_pad(op: Operator) -> str | None:
 def pool_kernel_at_most(height: int, area: int) -> Constraint:
     @constraint(
         "unsupported-kernel-size",
-        f"a pool may be {height} high and cover {area:,} values",
+        f"a pool may be at most {height} high and cover at most {area:,} values",
         "pool in two steps with smaller windows",
         about="kernel",
     )
