@@ -1,0 +1,39 @@
+"""Arm NN with its TfLite parser and the CpuRef backend: a model must parse, optimize and load."""
+
+from __future__ import annotations
+
+from tflite_lint.rules.flaws import FlawKind
+from tflite_lint.targets.armnn import backend, network, operators, parser
+from tflite_lint.targets.armnn.propagation import check_shapes
+from tflite_lint.targets.assessment import Consequence
+from tflite_lint.targets.litert.scopes import unless_found
+from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Row, Table
+from tflite_lint.targets.target import Target
+
+REJECTED, CRASH = Consequence.REJECTED, Consequence.CRASH
+_NO_CUSTOM_KERNELS = "replace it with built-in operators, or do this step in the application"
+
+_ABSENT = ("unsupported-operator", "malformed-operator")
+_parsed = unless_found(*_ABSENT)
+_typed = unless_found(*_ABSENT, "unsupported-type")
+_ranked = unless_found(*_ABSENT, "unsupported-rank")
+
+
+def build(name: str, release: str) -> Target:
+    known = operators.PARSED - operators.LACKING[release]
+    stages = (
+        network.check_model,
+        RefusedFlaws(FlawKind.BAD_INDEX),
+        RefusedFlaws(FlawKind.BUFFER_TOO_SMALL, FlawKind.NEVER_MADE, when=network.is_connected),
+        OperatorSet(REJECTED, "Arm NN's parser", known, custom_help=_NO_CUSTOM_KERNELS),
+        Table(REJECTED, operators.OPERAND_COUNTS, _parsed),
+        Table(REJECTED, [Row(" ".join(sorted(known)), *(d.on_operands for d in network.EVERY_TENSOR))], _parsed),
+        Table(CRASH, parser.CRASHES, _parsed),
+        Table(REJECTED, parser.DEMANDS, _ranked),
+        network.drop_unconnected,
+        Table(REJECTED, backend.TYPES, _typed),
+        Table(REJECTED, backend.SHAPES, _ranked),
+        Table(CRASH, backend.ASSERTIONS, _ranked),
+        check_shapes,
+    )
+    return Target(f"{name}@{release}", "Arm NN", stages)

@@ -1,0 +1,64 @@
+"""Demands on the model as a whole, and the layers that the optimizer drops (TfLiteParser.cpp, Optimizer.cpp)."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator, Tensor, is_known
+from tflite_lint.model.graph import called_subgraphs
+from tflite_lint.rules.constraint import Constraint
+from tflite_lint.rules.flaws import Flaw
+from tflite_lint.rules.storage import TensorDemand, tensor_types_in
+from tflite_lint.targets.armnn.operators import connected_inputs
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.words import count
+
+_MOST_AXES = 5
+
+
+def _too_many_axes(tensor: Tensor) -> str | None:
+    return f"a tensor of rank {tensor.rank}" if is_known(tensor.shape) and tensor.rank > _MOST_AXES else None
+
+
+EVERY_TENSOR = (
+    tensor_types_in("float32 float16 int8 uint8 int16 int32 int64 bool"),
+    TensorDemand(
+        "unsupported-rank",
+        f"no tensor may have more than {_MOST_AXES} axes",
+        "merge neighbouring axes with a reshape, and leave out a batch axis of 1",
+        _too_many_axes,
+    ),
+)
+_ONE_SUBGRAPH = Constraint(
+    "unsupported-operator",
+    "the parser reads models of exactly one subgraph",
+    "export each signature as a model of its own",
+    lambda _: None,
+)
+
+
+def check_model(assessment: Assessment) -> None:
+    """The model must have exactly one subgraph, and an input that nothing reads still needs a known type and rank."""
+    model = assessment.model
+    # An operator that calls a subgraph is refused by name, which says more.
+    if len(model.subgraphs) != 1 and not any(map(called_subgraphs, model.operators)):
+        assessment.record(None, _ONE_SUBGRAPH, count(len(model.subgraphs), "subgraph"), Consequence.REJECTED)
+    for tensor in (t for graph in model.subgraphs for t in graph.inputs if not graph.consumers(t)):
+        for demand in EVERY_TENSOR:
+            if found := demand.objection(tensor):
+                assessment.record(None, demand.on_operands, found, Consequence.REJECTED)
+
+
+def is_connected(flaw: Flaw) -> bool:
+    return not flaw.operators or any(flaw.tensor in connected_inputs(op) for op in flaw.operators)
+
+
+def drop_unconnected(assessment: Assessment) -> None:
+    """A layer that leads to no output is parsed but never run. So is one that only computes a RESHAPE's shape."""
+    for graph in assessment.model.subgraphs:
+        waiting = list(graph.outputs)
+        needed: set[Operator] = set()
+        while waiting:
+            producer = graph.producer(waiting.pop())
+            if producer and producer not in needed:
+                needed.add(producer)
+                waiting += connected_inputs(producer)
+        assessment.absorb(*(op for op in graph.operators if op not in needed))

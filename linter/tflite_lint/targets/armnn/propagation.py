@@ -1,0 +1,74 @@
+"""Follows shapes through the network as Arm NN does, which is not always as the file has them."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from tflite_lint.model import Operator, Tensor, UnknownValueError, format_shape
+from tflite_lint.rules.constraint import Constraint
+from tflite_lint.rules.operands import REEXPORT
+from tflite_lint.rules.output_shapes import MisfitError, Shape, is_spelled_out
+from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
+from tflite_lint.targets.armnn.layers import INFERENCES
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.stages import still_taken
+from tflite_lint.words import listing
+
+_FITTING = Constraint(
+    "shape-mismatch",
+    "the shapes of the inputs must suit the operator and give the stored output",
+    REEXPORT,
+    lambda _: None,
+)
+_FIXED = Constraint(
+    "dynamic-shape",
+    "Arm NN fixes every open size while it parses, and the shapes that result must fit together",
+    FIX_INPUT_SHAPE,
+    lambda _: None,
+)
+_NO_SCALARS = Constraint(
+    "unsupported-rank",
+    "Arm NN gives a scalar one axis, and the shapes that result must fit together",
+    "keep an axis of size 1 on single values, such as with keepdims=True",
+    lambda _: None,
+)
+_NEVER_COMPARED = ("EXPAND_DIMS", "SQUEEZE")  # the parser ignores the shapes that are stored for their outputs
+
+
+def _takes_any_shape(op: Operator) -> bool:
+    output = op.output()
+    is_unchecked = op.name in _NEVER_COMPARED or (op.name == "RESHAPE" and len(op.inputs) == 1)
+    return is_unchecked or not output.shape or bool(output.dynamic_axes)
+
+
+def _demand_broken(op: Operator, seen: dict[Tensor, Shape]) -> Constraint:
+    if any(tensor.dynamic_axes for tensor in op.operands):
+        return _FIXED
+    sources = [tensor for tensor in op.present_inputs if not tensor.is_constant]
+    return _NO_SCALARS if any(not t.shape or seen.get(t, t.shape) != t.shape for t in sources) else _FITTING
+
+
+def _follow(assessment: Assessment, op: Operator, seen: dict[Tensor, Shape]) -> None:
+    shapes = [seen.get(tensor) or tensor.shape or (1,) for tensor in op.present_inputs]
+    with suppress(MisfitError):
+        inferred = INFERENCES[op.name](op, shapes) or (1,)
+        if _takes_any_shape(op) or inferred == op.output().shape:
+            seen.update(dict.fromkeys(op.outputs, inferred))
+            return
+    data = [shape for tensor, shape in zip(op.present_inputs, shapes, strict=True) if not tensor.is_constant]
+    inputs = listing(map(format_shape, data or shapes), limit=3)
+    found = f"input {inputs} and output {format_shape(op.output().shape)}"
+    assessment.record(op, _demand_broken(op, seen), found, Consequence.REJECTED)
+
+
+def check_shapes(assessment: Assessment) -> None:
+    """Arm NN works out each output's shape from the inputs, and it must be the one that the file stores.
+
+    A scalar counts as shape [1], and an open size as the stored one. The converter keeps sizes consistent, so those
+    that a script leaves unknown pass.
+    """
+    seen: dict[Tensor, Shape] = {}
+    for op in assessment.model.operators:
+        if op.name in INFERENCES and still_taken(assessment, op) and all(map(is_spelled_out, op.operands)):
+            with assessment.judging(op), suppress(UnknownValueError):
+                _follow(assessment, op, seen)

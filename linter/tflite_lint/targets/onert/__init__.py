@@ -1,0 +1,65 @@
+"""The ONE runtime. At 1.30 a model must load, prepare and run on the cpu backend; at 2020 it must pass validation."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator
+from tflite_lint.rules.flaws import FlawKind
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.litert.scopes import both, has_known_ranks, has_known_sizes, unless_found
+from tflite_lint.targets.onert import early_recurrent, early_validator, kernels, loader, operators, validators
+from tflite_lint.targets.onert.propagation import check_shapes
+from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Table
+from tflite_lint.targets.target import Stage, Target
+
+REJECTED, FAILS_TO_RUN, CRASH = Consequence.REJECTED, Consequence.FAILS_TO_RUN, Consequence.CRASH
+
+_ABSENT = ("unsupported-operator", "malformed-operator")
+_loaded = unless_found(*_ABSENT)
+_typed = unless_found(*_ABSENT, "unsupported-type", "type-mismatch")
+_ranked = both(_loaded, lambda _, op: has_known_ranks(op))
+_well_ranked = unless_found(*_ABSENT, "unsupported-rank", "unsupported-axis")
+_sized = both(_well_ranked, lambda _, op: has_known_sizes(op))
+
+
+def _is_built_in(_: Assessment, op: Operator) -> bool:
+    return not op.is_custom
+
+
+def _loading(runner: str, names: frozenset[str]) -> tuple[Stage, ...]:
+    return (
+        RefusedFlaws(FlawKind.BAD_INDEX, FlawKind.ZERO_POINT_COUNT, FlawKind.NEVER_MADE),
+        OperatorSet(REJECTED, runner, names, scope=_is_built_in),
+        OperatorSet(CRASH, "onert", operators.CUSTOM, takes_registered=True, scope=lambda _, op: op.is_custom),
+        loader.check_tensors,
+    )
+
+
+_STAGES: dict[str, tuple[Stage, ...]] = {
+    "1.30": (
+        *_loading("onert's cpu backend", operators.WITH_CPU_KERNEL),
+        Table(REJECTED, operators.OPERAND_COUNTS),
+        Table(CRASH, loader.CRASHES, _loaded),
+        Table(REJECTED, loader.DEMANDS, _loaded),
+        Table(REJECTED, validators.TYPES, _typed),
+        Table(REJECTED, kernels.TYPES_ON_PREPARING, _typed),
+        Table(FAILS_TO_RUN, kernels.TYPES_ON_RUNNING, _typed),
+        Table(REJECTED, validators.OPTIONS, _loaded),
+        Table(REJECTED, validators.RANKS, _ranked),
+        Table(REJECTED, validators.SIZES, _sized),
+        Table(REJECTED, validators.REDUCED_AXES, _well_ranked),
+        Table(REJECTED, kernels.ON_PREPARING, _loaded),
+        Table(FAILS_TO_RUN, kernels.ON_RUNNING, _loaded),
+        Table(CRASH, kernels.CRASHES, _loaded),
+        check_shapes,
+    ),
+    "2020": (
+        *_loading("onert of 2020", early_validator.OPERATORS),
+        Table(REJECTED, early_validator.OPERANDS + early_recurrent.OPERANDS, _loaded),
+        Table(REJECTED, early_validator.RANKS + early_recurrent.RANKS, _loaded),
+        Table(REJECTED, early_validator.SIZES + early_recurrent.SIZES, _well_ranked),
+    ),
+}
+
+
+def build(name: str, release: str) -> Target:
+    return Target(f"{name}@{release}", "onert", _STAGES[release])

@@ -1,0 +1,79 @@
+"""What the loader refuses or trips over (core/src/loader/BaseLoader.h)."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator, Tensor, is_known
+from tflite_lint.rules.constraint import constraint
+from tflite_lint.rules.operands import REEXPORT
+from tflite_lint.rules.options import activation_in
+from tflite_lint.rules.storage import TensorDemand, has_options, tensor_types_in
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.onert.operators import (
+    ARG_EXTREMES,
+    ARITHMETIC,
+    CONVOLUTIONS,
+    LSTM,
+    POOLS,
+    REDUCTIONS,
+)
+from tflite_lint.targets.stages import Row
+
+
+def _filled_variable(tensor: Tensor) -> str | None:
+    return "a variable that holds data" if tensor.is_variable and tensor.is_constant else None
+
+
+def _sparse_beyond_matrix(tensor: Tensor) -> str | None:
+    return f"a sparse tensor of rank {tensor.rank}" if tensor.is_sparse and tensor.rank != 2 else None
+
+
+_EVERY_TENSOR = (
+    tensor_types_in("float32 float16 int8 uint8 int16 int32 uint32 int64 bool"),
+    TensorDemand("malformed-operator", "a variable cannot hold data in the file", REEXPORT, _filled_variable),
+    TensorDemand(
+        "unsupported-weights",
+        "only matrices can be stored sparse",
+        "convert without tf.lite.Optimize.EXPERIMENTAL_SPARSITY, so that the weights are stored dense",
+        _sparse_beyond_matrix,
+    ),
+)
+
+
+def check_tensors(assessment: Assessment) -> None:
+    """Every tensor, used or not, must be float32, float16, int8, uint8, int16, int32, uint32, int64 or bool. Only a
+    matrix can be sparse, and a variable cannot hold data.
+    """
+    model = assessment.model
+    loaded = [op for op in model.operators if not assessment.violations_of(op) and not op.has_newer_type]
+    unused = [t for graph in model.subgraphs for t in graph.tensors if not (graph.producer(t) or graph.consumers(t))]
+    for demand in _EVERY_TENSOR:
+        for op in loaded:
+            assessment.check(op, demand.on_operands, Consequence.REJECTED)
+        for found in filter(None, map(demand.objection, unused)):
+            assessment.record(None, demand.on_operands, found, Consequence.REJECTED)
+
+
+@constraint("malformed-operator", "no input may be left out", REEXPORT)
+def _nothing_left_out(op: Operator) -> str | None:
+    return next((f"input {index} left out" for index, tensor in enumerate(op.inputs) if tensor is None), None)
+
+
+@constraint("unsupported-kernel-size", "the window must be at least 1x1", REEXPORT, about="kernel")
+def _has_window(op: Operator) -> str | None:
+    height, width = op.option("filter_height"), op.option("filter_width")
+    return f"a {height}x{width} window" if is_known(height * width) and min(height, width) < 1 else None
+
+
+DEMANDS = [
+    Row("BATCH_TO_SPACE_ND CONCATENATION PACK PAD PADV2", _nothing_left_out),
+    Row(POOLS, _has_window),
+    Row(LSTM, activation_in("NONE RELU RELU_N1_TO_1 RELU6 TANH")),
+]
+CRASHES = [
+    Row(
+        f"""{ARG_EXTREMES} {ARITHMETIC} {CONVOLUTIONS} {POOLS} {REDUCTIONS} {LSTM} BATCH_MATMUL CONCATENATION
+        DEPTH_TO_SPACE FULLY_CONNECTED GATHER IF LEAKY_RELU ONE_HOT PACK RESIZE_BILINEAR SOFTMAX SPACE_TO_DEPTH SPLIT
+        SPLIT_V SQUEEZE STRIDED_SLICE UNPACK WHILE""",
+        has_options,
+    )
+]

@@ -1,0 +1,72 @@
+"""Two operators whose output onert sizes wrongly, and what comes of that (core/src/compiler/StaticShapeInferer.cc)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from tflite_lint.model import Operator, Tensor, UnknownValueError, format_shape
+from tflite_lint.rules import output_shapes
+from tflite_lint.rules.constraint import Constraint
+from tflite_lint.rules.output_shapes import MisfitError, Shape, flat_product, is_spelled_out
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.stages import still_taken
+
+
+def _broadcast_to(op: Operator, _: Sequence[Shape]) -> Shape:
+    """An int64 shape is read as int32, so every other size is 0."""
+    shape = op.input(1)
+    if shape.type != "int64" or not shape.is_constant:
+        return op.output().shape
+    return tuple(half for size in shape.ints for half in (size, 0))[: shape.elements]
+
+
+_INFERENCES = output_shapes.INFERENCES | {"BROADCAST_TO": _broadcast_to, "FULLY_CONNECTED": flat_product}
+_GOING_ASTRAY = {
+    "BROADCAST_TO": Constraint(
+        "unsupported-type",
+        "the shape must be int32, or its sizes are misread",
+        "give the shape as int32; the converter adds an int64 one where it broadcasts at rank 5 or more",
+        lambda _: None,
+    ),
+    "FULLY_CONNECTED": Constraint(
+        "unsupported-option",
+        "keep_num_dims is ignored, so the operators that follow must suit a flat output",
+        "reshape the input to two axes before this layer, and reshape the output back",
+        lambda _: None,
+    ),
+}
+
+
+class _Astray(NamedTuple):
+    shape: Shape
+    cause: Operator
+
+
+def _follow(assessment: Assessment, op: Operator, astray: dict[Tensor, _Astray]) -> None:
+    causes = [astray[tensor].cause for tensor in op.present_inputs if tensor in astray]
+    if not causes and op.name not in _GOING_ASTRAY:
+        return
+    shapes = [astray[tensor].shape if tensor in astray else tensor.shape for tensor in op.present_inputs]
+    try:
+        inferred = _INFERENCES[op.name](op, shapes)
+    except MisfitError:
+        if causes and not assessment.violations_of(cause := causes[0]):
+            found = f"an output taken as {format_shape(astray[cause.output()].shape)}, which breaks a later {op.name},"
+            assessment.record(cause, _GOING_ASTRAY[cause.name], found, Consequence.REJECTED)
+        return
+    if inferred != op.output().shape:
+        cause = op if op.name in _GOING_ASTRAY else causes[0]
+        astray.update(dict.fromkeys(op.outputs, _Astray(inferred, cause)))
+
+
+def check_shapes(assessment: Assessment) -> None:
+    """FULLY_CONNECTED always gives two axes, and BROADCAST_TO misreads an int64 shape. The operators that follow must
+    suit the shapes that result.
+    """
+    astray: dict[Tensor, _Astray] = {}
+    for op in assessment.model.operators:
+        if op.name in _INFERENCES and still_taken(assessment, op) and all(map(is_spelled_out, op.operands)):
+            with assessment.judging(op), suppress(UnknownValueError):
+                _follow(assessment, op, astray)
