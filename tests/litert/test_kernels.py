@@ -53,6 +53,10 @@ def compare(scale):
     return model("LESS", [fed([2], scale=scale)] * 2, made([2], "bool"))
 
 
+def unpadded(height):
+    return conv(weights=ones([2, height, 1, 2]), padding="VALID")
+
+
 def probabilities(name, scale, zero_point):
     return unary(name, output={"scale": scale, "zero_point": zero_point})
 
@@ -99,6 +103,8 @@ CASES = {
         binary("ADD", output={"scale": 0.101 / 2**19}),
     ),
     "comparison at scale 1": ("unsupported-quantization", CRASHES, compare(1.0), compare(1.01)),
+    "variable weights": ("malformed-operator", REFUSES, conv(weights=ones([2, 3, 3, 2], variable=True)), conv()),
+    "kernel size": ("unsupported-kernel-size", REFUSES, unpadded(6), unpadded(5)),
     "stride": ("unsupported-stride", REFUSES, conv(stride_h=0), conv(stride_h=9)),
     "activation": (
         "unsupported-activation",

@@ -3,8 +3,10 @@
 import pytest
 
 from conformance.builder import Graph
-from linting import lint, rules
-from litert.one_operator import unary
+from linting import lint, read, rules
+from litert.one_operator import dense, unary
+from tflite_lint.engine import check_model
+from tflite_lint.settings import Settings
 
 
 def fallback(graph):
@@ -67,3 +69,9 @@ def test_a_fallback_splits_the_model_into_partitions():
     graph = Graph()
     graph.conv(graph.unary("RELU", graph.conv(graph.input([1, 8, 8, 8]))))
     assert lint(graph, "xnnpack").targets[0].partitions == 2
+
+
+def test_sparse_weights_are_left_to_the_built_in_kernel():
+    model = read(dense())
+    object.__setattr__(model.operators[0].input(1), "is_sparse", True)  # the builder writes no sparsity
+    assert rules(check_model(model, Settings(targets=("xnnpack@2.4",)))) == ["unsupported-weights"]

@@ -21,6 +21,10 @@ def channel_scales(smallest):
     return dense(weights=ones([2, 4], scale=[0.1, smallest]), bias_scale=[0.01, 0.01])
 
 
+def unpadded(height):
+    return conv(weights=ones([2, height, 1, 2]), padding="VALID")
+
+
 def divide(second):
     return model("DIV", [fed([2], "float32"), fed([2], second)], made([2], "float32"))
 
@@ -49,6 +53,7 @@ CASES = {
         conv(output={"scale": 0.01 / 257}),
         conv(output={"scale": 0.01 / 255}),
     ),
+    "kernel size": ("unsupported-kernel-size", unpadded(5), unpadded(4)),
     "bias scales": ("quantization-mismatch", conv(weights=ones([2, 3, 3, 2], scale=[0.1, 0.1])), conv()),
 }
 

@@ -35,12 +35,12 @@ def option_at_least(name: str, least: int) -> Constraint:
     return check
 
 
-def option_among(name: str, values: str) -> Constraint:
+def option_among(name: str, values: str, default: str = "unset") -> Constraint:
     allowed = values.split()
 
     @constraint("unsupported-option", f"{name} must be {either(allowed)}", f"set {name} so, and convert again")
     def check(op: Operator) -> str | None:
-        value = op.option(name, "unset")
+        value = op.option(name, default)
         return f"{name} {value}" if is_known(value) and value not in allowed else None
 
     return check

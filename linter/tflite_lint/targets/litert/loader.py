@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Model, Subgraph
+from tflite_lint.model import Model, Operator, Subgraph
+from tflite_lint.rules.constraint import constraint
 from tflite_lint.rules.flaws import Flaw, FlawKind
+from tflite_lint.rules.operands import REEXPORT
 from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.litert.operators import BUILTINS, VERSIONS
-from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Table
+from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Row, Table
 
 
 def _running_subgraphs(model: Model) -> set[Subgraph]:
@@ -35,6 +37,18 @@ def _lacks_data(flaw: Flaw) -> bool:
     return any(op.name != "RESHAPE" or op.input() is flaw.tensor for op in flaw.operators if not op.is_custom)
 
 
+@constraint("malformed-operator", "an input can be neither the operator's output nor a variable with data", REEXPORT)
+def _distinct_roles(op: Operator) -> str | None:
+    # The loader looks for overlap only where it parses options.
+    outputs = set(op.outputs) if op.options_type else set()
+    for tensor in op.present_inputs:
+        if tensor in outputs:
+            return f"tensor {tensor.index} as input and output"
+        if tensor.is_variable and tensor.is_constant:
+            return f"data in variable tensor {tensor.index}"
+    return None
+
+
 LOADING = (
     RefusedFlaws(
         FlawKind.BAD_INDEX,
@@ -46,5 +60,5 @@ LOADING = (
     RefusedFlaws(FlawKind.SCALE_COUNT, when=_has_axes),
     RefusedFlaws(FlawKind.NEVER_MADE, when=_lacks_data),
     OperatorSet(Consequence.REJECTED, "LiteRT", BUILTINS, scope=lambda _, op: not op.is_custom),
-    Table(Consequence.REJECTED, VERSIONS),
+    Table(Consequence.REJECTED, [*VERSIONS, Row(" ".join(sorted(BUILTINS)), _distinct_roles)]),
 )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator, format_shape, is_known
 from tflite_lint.rules import agreement, indexing
 from tflite_lint.rules.agreement import (
     bias_per_channel,
@@ -14,10 +13,10 @@ from tflite_lint.rules.agreement import (
     size_is,
 )
 from tflite_lint.rules.conditions import for_types
-from tflite_lint.rules.constraint import constraint
 from tflite_lint.rules.indexing import axis_operand_exists, axis_option_exists, values_are, values_at_least
-from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, REEXPORT, WEIGHTS, inputs_at
+from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, WEIGHTS, inputs_at
 from tflite_lint.rules.shapes import broadcastable, rank_at_most, rank_between, rank_is, same_shape
+from tflite_lint.targets.litert import fits
 from tflite_lint.targets.litert import operands as the
 from tflite_lint.targets.litert.operators import (
     BLOCK_MOVES,
@@ -33,48 +32,6 @@ from tflite_lint.targets.litert.operators import (
 from tflite_lint.targets.stages import Row
 
 _BOXES, _SCORES = inputs_at("boxes", 0), inputs_at("scores", 1)
-
-
-@constraint("shape-mismatch", "the slopes must broadcast to the input's shape", REEXPORT)
-def _slopes_fit_input(op: Operator) -> str | None:
-    shape, slopes = op.input(0).shape, op.input(1).shape
-    pairs = zip(reversed(slopes), reversed(shape), strict=False)
-    fits = len(slopes) <= len(shape) and all(size in (1, goal) for size, goal in pairs)
-    return None if fits else f"slopes {format_shape(slopes)} for input {format_shape(shape)}"
-
-
-@constraint("shape-mismatch", "the condition must match the choices, or their first axis, or be a scalar", REEXPORT)
-def _condition_fits_choices(op: Operator) -> str | None:
-    condition, shape = op.input(0).shape, op.input(1).shape
-    fits = condition in (shape, shape[:1], ()) or op.input(0).elements == op.input(1).elements == 1
-    return None if fits else f"condition {format_shape(condition)} for choices {format_shape(shape)}"
-
-
-@constraint("shape-mismatch", "the update must fit into the input", REEXPORT)
-def _update_fits_input(op: Operator) -> str | None:
-    shape, update = op.input(0).shape, op.input(1).shape
-    fits = len(update) == len(shape) and all(size <= room for size, room in zip(update, shape, strict=True))
-    return None if fits else f"update {format_shape(update)} for input {format_shape(shape)}"
-
-
-@constraint("malformed-operator", "the new shape must be an int32 vector, or be stated in the options", REEXPORT)
-def _new_shape_is_given(op: Operator) -> str | None:
-    shape = op.optional_input(1)
-    if (shape and shape.type == "int32" and shape.rank == 1) or op.option("new_shape", ()) or op.input().elements == 1:
-        return None
-    return f"{shape.type} shape of rank {shape.rank}" if shape else "no new shape"
-
-
-@constraint("unsupported-axis", "the axis must come after the batch axes", REEXPORT)
-def _batch_axes_lead(op: Operator) -> str | None:
-    batch_dims, axis = op.option("batch_dims", 0), op.option("axis", 0)
-    if not is_known(batch_dims) or batch_dims <= 0 or batch_dims <= axis % max(op.input().rank, 1):
-        return None
-    return f"axis {axis} and batch_dims {batch_dims}"
-
-
-def _joins_constant_scalars(op: Operator) -> bool:
-    return all(tensor.rank == 0 and tensor.is_constant for tensor in op.present_inputs)
 
 
 # What can be checked whatever the sizes of dynamic axes turn out to be.
@@ -130,10 +87,10 @@ RANKS = [
         "CONCATENATION",
         axis_option_exists().when(
             "unless constant scalars are joined",
-            lambda op: not _joins_constant_scalars(op),
+            lambda op: not fits.joins_constant_scalars(op),
         ),
     ),
-    Row("GATHER", _batch_axes_lead),
+    Row("GATHER", fits.batch_axes_lead),
     Row("PACK ONE_HOT", axis_option_exists(added=1)),
     Row(SUPPRESSIONS, rank_is(2, _BOXES), rank_is(1, _SCORES), rank_is(0, inputs_at("limits", 2, 3, 4, 5))),
     Row(DETECTION, rank_is(3, _BOXES, _SCORES), rank_is(2, inputs_at("anchors", 2))),
@@ -151,6 +108,7 @@ RANKS_IN_EVAL = [
 SIZES = [
     Row("CONV_2D DEPTHWISE_CONV_2D CONV_3D", not_empty(INPUT, WEIGHTS, from_axis=1)),
     Row("CONV_2D", multiple_of((INPUT, 3), (WEIGHTS, 3)), agreement.filters_divide_into_groups),
+    Row("CONV_2D DEPTHWISE_CONV_2D", fits.kernel_within_input(allows_empty_output=True)),
     Row("CONV_2D FULLY_CONNECTED", bias_per_channel(0)),
     Row("DEPTHWISE_CONV_2D", size_is(1, (WEIGHTS, 0)), multiple_of((WEIGHTS, 3), (INPUT, 3)), bias_per_channel(3)),
     Row(
@@ -168,15 +126,15 @@ SIZES = [
     Row("FULLY_CONNECTED", agreement.kept_axis_fits_weights),
     Row("BATCH_MATMUL", agreement.matrices_multiply),
     Row(BROADCASTING, broadcastable),
-    Row("PRELU", _slopes_fit_input),
-    Row("SELECT", same_shape(the.CHOICES), _condition_fits_choices),
+    Row("PRELU", fits.slopes_fit_input),
+    Row("SELECT", same_shape(the.CHOICES), fits.condition_fits_choices),
     Row("SELECT_V2", agreement.all_broadcastable),
     Row(f"ADD_N PACK {STABLEHLO_BINARY}", same_shape(INPUTS)),
     Row("CONCATENATION", agreement.inputs_line_up),
     Row("UNPACK", not_empty(INPUT), agreement.output_per_entry),
     Row("SPLIT", indexing.even_split),
     Row("SPLIT_V", indexing.split_sizes_fill_axis),
-    Row("RESHAPE", _new_shape_is_given, indexing.reshape_keeps_elements),
+    Row("RESHAPE", fits.new_shape_is_given, indexing.reshape_keeps_elements),
     Row("SQUEEZE", indexing.squeezed_axes_are_one),
     Row("SLICE", entry_per_axis(the.BEGIN, the.SLICE_SIZE), indexing.slice_within_input),
     Row("STRIDED_SLICE", same_shape(the.BEGIN, the.END)),
@@ -185,7 +143,7 @@ SIZES = [
     Row("MIRROR_PAD", indexing.mirror_within_input),
     Row("TRANSPOSE", entry_per_axis(the.PERMUTATION)),
     Row("TILE", entry_per_axis(the.MULTIPLES)),
-    Row("DYNAMIC_UPDATE_SLICE", entry_per_axis(the.START), _update_fits_input),
+    Row("DYNAMIC_UPDATE_SLICE", entry_per_axis(the.START), fits.update_fits_input),
     Row("BROADCAST_TO", indexing.broadcasts_to_shape),
     Row(BLOCK_MOVES, entry_per_axis(the.BLOCK, the.BORDERS, spatial=True), size_is(2, (the.BORDERS, 1))),
     Row("SPACE_TO_BATCH_ND", indexing.blocks_divide_space),

@@ -234,7 +234,7 @@ OPTIONS_AND_SHAPES = [
         static(WEIGHTS, BIAS),
         weights.dense_weights,
         weights.rows_fill_bytes,
-        option_among("weights_format", "DEFAULT"),
+        option_among("weights_format", "DEFAULT", default="DEFAULT"),
     ),
     Row("BATCH_MATMUL", rank_between(2, None, INPUTS)),
     Row(POOLS, limits.stride_within_window),

@@ -17,6 +17,7 @@ from tflite_lint.rules.scales import RECALIBRATE, over_output_scale, zero_points
 from tflite_lint.rules.shapes import broadcastable, rank_at_most, rank_between, rank_is
 from tflite_lint.rules.types import same_type, type_combination, type_in
 from tflite_lint.targets.litert import operands as the
+from tflite_lint.targets.litert.fits import kernel_within_input
 from tflite_lint.targets.litert.operators import no_gaps
 from tflite_lint.targets.stages import Row
 from tflite_lint.targets.xnnpack import weights
@@ -90,20 +91,6 @@ def _stated_multiplier(op: Operator) -> str | None:
     )
 
 
-@constraint(
-    "unsupported-kernel-size",
-    "with VALID padding, the kernel must fit into the input",
-    "use SAME padding or a larger input",
-    "kernel",
-)
-def _kernel_fits_input(op: Operator) -> str | None:
-    dilations = op.option("dilation_h_factor"), op.option("dilation_w_factor")
-    reach = [(op.input(1).dim(axis) - 1) * dilations[axis - 1] + 1 for axis in (1, 2)]
-    if op.option("padding") == "SAME" or all(reach[axis - 1] <= op.input().dim(axis) for axis in (1, 2)):
-        return None
-    return "a kernel that spans {}x{}".format(*reach)
-
-
 TYPES = [
     _claimed(
         f"{MOVES} {FLOAT_UNARY} ELU LEAKY_RELU LOGISTIC MAX_POOL_2D SOFTMAX TANH TRANSPOSE_CONV",
@@ -154,7 +141,7 @@ RANKS = [
 SIZES = [
     _claimed(BINARY, broadcastable),
     _claimed("CONV_2D", multiple_of((INPUT, 3), (WEIGHTS, 3)), agreement.filters_divide_into_groups),
-    _claimed("CONV_2D DEPTHWISE_CONV_2D", _kernel_fits_input),
+    _claimed("CONV_2D DEPTHWISE_CONV_2D", kernel_within_input(allows_empty_output=False)),
     _claimed("DEPTHWISE_CONV_2D", _stated_multiplier),
     _claimed("FULLY_CONNECTED", _whole_rows, agreement.kept_axis_fits_weights),
     _claimed("BATCH_MATMUL", agreement.matrices_multiply),

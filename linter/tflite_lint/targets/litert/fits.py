@@ -1,0 +1,70 @@
+"""Checks of shapes that are particular to LiteRT's kernels."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator, format_shape, is_known
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import REEXPORT
+
+
+def kernel_within_input(allows_empty_output: bool) -> Constraint:
+    @constraint(
+        "unsupported-kernel-size",
+        "with VALID padding, the kernel must fit into the input",
+        "use SAME padding or a larger input",
+        about="kernel",
+    )
+    def check(op: Operator) -> str | None:
+        if op.option("padding") == "SAME":
+            return None
+        for axis, side in ((1, "h"), (2, "w")):
+            reach = (op.input(1).dim(axis) - 1) * op.option(f"dilation_{side}_factor") + 1
+            # The output's size is rounded towards zero, and only a negative one is refused.
+            slack = 2 * op.option(f"stride_{side}") - 1 if allows_empty_output else 0
+            if reach > op.input().dim(axis) + max(slack, 0):
+                return f"a kernel that spans {reach} on an axis of {op.input().dim(axis)}"
+        return None
+
+    return check
+
+
+@constraint("shape-mismatch", "the slopes must broadcast to the input's shape", REEXPORT)
+def slopes_fit_input(op: Operator) -> str | None:
+    shape, slopes = op.input(0).shape, op.input(1).shape
+    pairs = zip(reversed(slopes), reversed(shape), strict=False)
+    fits = len(slopes) <= len(shape) and all(size in (1, goal) for size, goal in pairs)
+    return None if fits else f"slopes {format_shape(slopes)} for input {format_shape(shape)}"
+
+
+@constraint("shape-mismatch", "the condition must match the choices, or their first axis, or be a scalar", REEXPORT)
+def condition_fits_choices(op: Operator) -> str | None:
+    condition, shape = op.input(0).shape, op.input(1).shape
+    fits = condition in (shape, shape[:1], ()) or op.input(0).elements == op.input(1).elements == 1
+    return None if fits else f"condition {format_shape(condition)} for choices {format_shape(shape)}"
+
+
+@constraint("shape-mismatch", "the update must fit into the input", REEXPORT)
+def update_fits_input(op: Operator) -> str | None:
+    shape, update = op.input(0).shape, op.input(1).shape
+    fits = len(update) == len(shape) and all(size <= room for size, room in zip(update, shape, strict=True))
+    return None if fits else f"update {format_shape(update)} for input {format_shape(shape)}"
+
+
+@constraint("malformed-operator", "the new shape must be an int32 vector, or be stated in the options", REEXPORT)
+def new_shape_is_given(op: Operator) -> str | None:
+    shape = op.optional_input(1)
+    if (shape and shape.type == "int32" and shape.rank == 1) or op.option("new_shape", ()) or op.input().elements == 1:
+        return None
+    return f"{shape.type} shape of rank {shape.rank}" if shape else "no new shape"
+
+
+@constraint("unsupported-axis", "the axis must come after the batch axes", REEXPORT)
+def batch_axes_lead(op: Operator) -> str | None:
+    batch_dims, axis = op.option("batch_dims", 0), op.option("axis", 0)
+    if not is_known(batch_dims) or batch_dims <= 0 or batch_dims <= axis % max(op.input().rank, 1):
+        return None
+    return f"axis {axis} and batch_dims {batch_dims}"
+
+
+def joins_constant_scalars(op: Operator) -> bool:
+    return all(tensor.rank == 0 and tensor.is_constant for tensor in op.present_inputs)
