@@ -16,11 +16,12 @@ class DatedRow(Row):
         self.since, self.until = since, until
 
     def holds_for(self, release: str) -> bool:
-        return _number(self.since or release) <= _number(release) <= _number(self.until or release)
+        return is_since(release, self.since or release) and is_since(self.until or release, release)
 
 
-def _number(release: str) -> tuple[int, ...]:
-    return tuple(map(int, release.split(".")))
+def is_since(release: str, first: str) -> bool:
+    """By number, so that 3.12 follows 3.5."""
+    return list(map(int, release.split("."))) >= list(map(int, first.split(".")))
 
 
 def rows_for(release: str, rows: Iterable[Row], among: Collection[str] | None = None) -> list[Row]:

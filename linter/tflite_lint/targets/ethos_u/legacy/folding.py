@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from tflite_lint.model import Operator, Subgraph, Tensor
 from tflite_lint.targets.assessment import Assessment
+from tflite_lint.targets.releases import DatedRow, operators_for
+
+_KEPT_FOR_SIDE_EFFECTS = (DatedRow("ASSIGN_VARIABLE CALL_ONCE", since="3.12"),)
 
 
 def _folds(op: Operator) -> bool:
@@ -30,11 +31,11 @@ def fold_constants(assessment: Assessment) -> None:
                 assessment.absorb(op)
 
 
-@dataclass(frozen=True)
 class DropUnused:
     """Operators that lead to no output are dropped."""
 
-    kept: frozenset[str]  # for their side effects
+    def __init__(self, release: str) -> None:
+        self.kept = operators_for(release, _KEPT_FOR_SIDE_EFFECTS)
 
     def __call__(self, assessment: Assessment) -> None:
         for graph in assessment.model.subgraphs:

@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tflite_lint.model import Operator, is_known
 from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.rules.operands import WEIGHTS
+from tflite_lint.rules.operands import WEIGHTS, Operand
 from tflite_lint.rules.presence import alternative_to
 from tflite_lint.rules.shapes import rank_is
-from tflite_lint.targets.assessment import Assessment
+from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.ethos_u.groups import LSTM, RESIZES, WEIGHTED
 from tflite_lint.targets.ethos_u.legacy.constraints.tensors import has_options
-from tflite_lint.targets.ethos_u.legacy.operators import ARITHMETIC, CONVOLUTIONS, POOLS, SPLITS
+from tflite_lint.targets.ethos_u.legacy.operators import CONVOLUTIONS, POOLS, SPLITS
 from tflite_lint.targets.ethos_u.view import ANY_BIAS, TENSORS, where_known
-from tflite_lint.targets.releases import DatedRow
+from tflite_lint.targets.releases import DatedRow, rows_for
 from tflite_lint.targets.stages import Row, Table
 
-EVERY_OPERATOR = "*"
+_EVERY_OPERATOR = "*"
 _FIRST_TYPES = """
     bool string resource variant complex64 complex128 float16 float32 float64
     int8 int16 int32 int64 uint8 uint16 uint32 uint64
 """
+_CONSTANT_WEIGHTS = Operand("constant weights", lambda op: [t for t in WEIGHTS.tensors(op) if t.is_constant])
 _unreadable = Constraint(
     "unsupported-operator",
     "this release of Vela cannot read such an operator, even to leave it on the CPU",
-    alternative_to(""),
+    "build this step from other operators, or move it into the application's pre- or post-processing",
     lambda _: "",
 )
 
@@ -54,7 +55,7 @@ def _dense_constants(op: Operator) -> str | None:
     return "a sparse constant" if any(len(t.data or ()) != t.size_in_bytes for t in sparse) else None
 
 
-def _known_operator(op: Operator) -> str | None:
+def _newer_than_all(op: Operator) -> str | None:
     is_newer = op.name.startswith("STABLEHLO_") or (op.is_unknown and op.origin is None)
     return "" if is_newer else None
 
@@ -71,32 +72,28 @@ def _lists_stored(op: Operator) -> str | None:
     return "an empty list left out of its subgraph" if is_first and not op.graph.has_lists else None
 
 
-def _has_constant_weights(op: Operator) -> bool:
-    return op.input(1).is_constant
-
-
-REFUSED = (
-    Row(EVERY_OPERATOR, replace(_unreadable, probe=_known_operator)),
-    DatedRow(EVERY_OPERATOR, _lists_stored, until="3.12"),
+_REFUSED = (
+    Row(_EVERY_OPERATOR, replace(_unreadable, probe=_newer_than_all)),
+    DatedRow(_EVERY_OPERATOR, _lists_stored, until="3.12"),
     Row("BUCKETIZE", _unreadable),
     DatedRow("ATAN2 SIGN BITCAST BITWISE_XOR RIGHT_SHIFT DILATE REDUCE_WINDOW", _unreadable, until="3.5"),
     DatedRow("UNSORTED_SEGMENT_MAX UNSORTED_SEGMENT_MIN UNSORTED_SEGMENT_SUM", _unreadable, until="3.5"),
 )
 
-READER_CRASHES = (
-    Row(EVERY_OPERATOR, _dense_constants),
-    DatedRow(EVERY_OPERATOR, _readable_types(""), until="3.5"),
-    DatedRow(EVERY_OPERATOR, _readable_types("int4"), since="3.12", until="3.12"),
-    DatedRow(EVERY_OPERATOR, _readable_types("int4 bfloat16"), since="4.5"),
-    Row(CONVOLUTIONS, where_known(rank_is(4, WEIGHTS)).when("when constant", _has_constant_weights)),
-    Row("FULLY_CONNECTED", where_known(rank_is(2, WEIGHTS)).when("when constant", _has_constant_weights)),
+_READER_CRASHES = (
+    Row(_EVERY_OPERATOR, _dense_constants),
+    DatedRow(_EVERY_OPERATOR, _readable_types(""), until="3.5"),
+    DatedRow(_EVERY_OPERATOR, _readable_types("int4"), since="3.12", until="3.12"),
+    DatedRow(_EVERY_OPERATOR, _readable_types("int4 bfloat16"), since="4.5"),
+    Row(CONVOLUTIONS, where_known(rank_is(4, _CONSTANT_WEIGHTS))),
+    Row("FULLY_CONNECTED", where_known(rank_is(2, _CONSTANT_WEIGHTS))),
     DatedRow(WEIGHTED, where_known(rank_is(1, ANY_BIAS)), until="3.5"),
     DatedRow("UNSORTED_SEGMENT_PROD", _unreadable, until="3.5"),
 )
 
-# To write an operator that stays on the CPU, Vela needs every option that it knows for it (tflite_mapping.py).
+# To write an operator that stays on the CPU, Vela needs every option but the activation (tflite_mapping.py).
 _WRITTEN_WITH_OPTIONS = f"""
-    {WEIGHTED} {POOLS} {RESIZES} {ARITHMETIC} {SPLITS} {LSTM} DIV L2_NORMALIZATION L2_POOL_2D SOFTMAX LEAKY_RELU GELU
+    {WEIGHTED} {POOLS} {RESIZES} ADD SUB {SPLITS} {LSTM} L2_POOL_2D SOFTMAX LEAKY_RELU GELU
     LOCAL_RESPONSE_NORMALIZATION BATCH_MATMUL CONV_3D CONV_3D_TRANSPOSE FAKE_QUANT CUMSUM ARG_MAX ARG_MIN
     MEAN SUM REDUCE_PROD REDUCE_MAX REDUCE_MIN REDUCE_ANY REDUCE_ALL CONCATENATION PACK STRIDED_SLICE MIRROR_PAD SHAPE
     DEPTH_TO_SPACE SPACE_TO_DEPTH GATHER ONE_HOT SPARSE_TO_DENSE UNIQUE REVERSE_SEQUENCE RANDOM_UNIFORM
@@ -106,14 +103,17 @@ _WRITTEN_WITH_OPTIONS = f"""
 WRITER_CRASHES = (DatedRow(_WRITTEN_WITH_OPTIONS, has_options, until="3.5"),)
 
 
-@dataclass(frozen=True)
 class Reader:
-    """Vela reads every operator, even one that it then drops, and stops at one that is newer than it is."""
+    """Vela stops at an operator or a type that is newer than it is, at BUCKETIZE, and at a sparse constant."""
 
-    tables: tuple[Table, ...]
+    def __init__(self, release: str) -> None:
+        self.tables = (
+            Table(Consequence.REJECTED, rows_for(release, _REFUSED)),
+            Table(Consequence.CRASH, rows_for(release, _READER_CRASHES)),
+        )
 
     def __call__(self, assessment: Assessment) -> None:
         for table in self.tables:
             for op in assessment.model.operators:
-                for demand in (*table.constraints.get(EVERY_OPERATOR, ()), *table.constraints.get(op.name, ())):
+                for demand in (*table.constraints.get(_EVERY_OPERATOR, ()), *table.constraints.get(op.name, ())):
                     assessment.check(op, demand, table.consequence)

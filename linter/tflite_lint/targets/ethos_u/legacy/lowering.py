@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from tflite_lint.model import Operator
-from tflite_lint.rules.operands import INPUT, OUTPUT, WEIGHTS, constant, input_count, inputs_at
+from tflite_lint.rules.operands import INPUT, OUTPUT, WEIGHTS, input_count, inputs_at
 from tflite_lint.rules.quantization import quantized
 from tflite_lint.rules.shapes import rank_is
 from tflite_lint.rules.types import type_in
 from tflite_lint.targets.assessment import Assessment
 from tflite_lint.targets.ethos_u.constraints.tensors import QUANTIZED_TYPES
+from tflite_lint.targets.ethos_u.constraints.weights import constant_weights
 from tflite_lint.targets.ethos_u.groups import RESIZES, WEIGHTED
 from tflite_lint.targets.ethos_u.legacy.constraints import mishaps, tensors
-from tflite_lint.targets.ethos_u.legacy.operators import SLICES
+from tflite_lint.targets.ethos_u.legacy.operators import BINARY, SLICES
+from tflite_lint.targets.ethos_u.view import ANY_BIAS
 from tflite_lint.targets.releases import DatedRow
-from tflite_lint.targets.stages import Row, still_taken
+from tflite_lint.targets.stages import Row, remaining, still_taken
 
 _NO_PLAIN_INTEGERS = "move plain integer data in the application, or give every input a fixed size if it is a shape"
 
 LOWERING_CRASHES = (
+    Row(WEIGHTED, tensors.fixed(ANY_BIAS)),
     DatedRow("CONV_2D", mishaps.groups_per_channel, since="3.12", until="3.12"),
     DatedRow("CONV_2D", mishaps.ungrouped, since="4.5"),
     DatedRow(RESIZES, tensors.fixed(inputs_at("size", 1)), until="3.12"),
@@ -40,10 +45,21 @@ LOWERING_CRASHES = (
 )
 
 
+def is_fed_by_npu(assessment: Assessment, op: Operator) -> bool:
+    sources = op.graph.predecessors(op)
+    return still_taken(assessment, op) and all(still_taken(assessment, source) for source in sources)
+
+
+# From high_level_command_to_npu_op.py.
+HANDOVER_CRASHES = (DatedRow(BINARY, mishaps.cut_from_one_width, until="3.5"),)
+
+
 def has_weights_from_npu(assessment: Assessment, op: Operator) -> bool:
-    sources = map(op.graph.producer, WEIGHTS.tensors(op))
-    return not assessment.is_absorbed(op) and any(s is not None and still_taken(assessment, s) for s in sources)
+    sources = (source for source in map(op.graph.producer, WEIGHTS.tensors(op)) if source and not source.is_custom)
+    return remaining(assessment, op) and any(still_taken(assessment, source) for source in sources)
 
 
 # From mark_tensors.py, which takes such a result of the NPU for compressed weights.
-COMPUTED_WEIGHT_CRASHES = (DatedRow(WEIGHTED, constant(WEIGHTS), until="3.5"),)
+COMPUTED_WEIGHT_CRASHES = (
+    DatedRow(WEIGHTED, replace(constant_weights, required="the weights cannot be a result of the NPU"), until="3.5"),
+)

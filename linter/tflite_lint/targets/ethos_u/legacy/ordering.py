@@ -1,43 +1,49 @@
-"""Vela reorders CPU operators to get longer NPU runs, and crashes if that puts one before its input (pass_packing.py)."""
+"""Vela reorders CPU operators for longer NPU runs, and may put one on the wrong side of another (pass_packing.py)."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from tflite_lint.model import Operator, Subgraph, Tensor
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.targets.assessment import Assessment, Consequence, Verdict
-from tflite_lint.targets.ethos_u import _COMPILED as COMPILED
 from tflite_lint.targets.ethos_u.groups import RESHAPES
-from tflite_lint.targets.ethos_u.legacy.operators import feature_map_inputs
+from tflite_lint.targets.ethos_u.legacy.operators import OPERATORS, all_but, feature_map_inputs
+from tflite_lint.targets.ethos_u.npu import COMPILED
+from tflite_lint.targets.releases import DatedRow, is_since, operators_for
 
+# If their feature maps are inputs of the model.
+_MOVED_TO_START = (
+    DatedRow(all_but(RESHAPES, "FULLY_CONNECTED"), until="3.12"),
+    DatedRow("FULLY_CONNECTED", until="3.5"),
+)
 _NEVER_MOVED = RESHAPES.split()
 _JOINS = ("CONCATENATION", "PACK")  # on the NPU, one copy for each input
 _STATE_READS = ("VAR_HANDLE", "READ_VARIABLE", "CALL_ONCE")
 
 _moved_to_start = Constraint(
     "non-constant-operand",
-    "Vela moves a CPU operator that reads a model input to the very start, so its other operands must be constant",
-    f"remove the cause of the fallback, or {FIX_INPUT_SHAPE} and quantize to int8 so that these operands are constant",
+    "Vela runs a CPU operator that reads a model input before all others, so its other operands must be constant",
+    "make that operand a constant: freeze the weights, quantize to int8 rather than float16, and fix every input size",
     lambda _: None,
 )
 _operand_delayed = Constraint(
     "non-constant-operand",
-    "Vela delays a CPU operator past an NPU operator that reads it, unless that reads its main result as data",
+    "Vela runs that operator too late, unless its result is this one's data",
     f"{FIX_INPUT_SHAPE}, or remove the cause of the other operator's fallback",
     lambda _: None,
 )
 
 
-@dataclass(frozen=True)
 class Reordering:
     """Vela crashes where its reordering of the CPU operators puts an operator before one of its inputs."""
 
-    moved_to_start: frozenset[str]  # if their feature maps are inputs of the model
-    guards_every_output: bool  # or only the first
+    def __init__(self, release: str) -> None:
+        self.moved_to_start = operators_for(release, _MOVED_TO_START) & operators_for(release, OPERATORS)
+        self.checks_every_input = is_since(release, "4.5")
+        self.guards_every_output = is_since(release, "3.12")  # before that, only the first
 
     def __call__(self, assessment: Assessment) -> None:
         for graph in assessment.model.subgraphs:
@@ -61,11 +67,9 @@ class Reordering:
     def _starts(self, op: Operator) -> bool:
         if op.name in _STATE_READS:
             return True
-        if op.name not in self.moved_to_start:
-            return False
-        sources = list(feature_map_inputs(op))
-        if op.name == "FULLY_CONNECTED" and self.guards_every_output:
-            sources += [weights for weights in op.present_inputs[1:2] if not weights.is_constant]
+        if self.checks_every_input:
+            return op.name not in _NEVER_MOVED and all(map(op.graph.is_input, op.present_inputs))
+        sources = feature_map_inputs(op) if op.name in self.moved_to_start else ()
         return bool(sources) and all(map(op.graph.is_input, sources))
 
     def _overtaken(self, assessment: Assessment, order: list[Operator]) -> Iterator[tuple[Operator, Operator]]:

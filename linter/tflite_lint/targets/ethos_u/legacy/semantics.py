@@ -11,7 +11,7 @@ from tflite_lint.rules.types import same_type, type_in
 from tflite_lint.targets.ethos_u.constraints import validity
 from tflite_lint.targets.ethos_u.constraints.tensors import QUANTIZED_TYPES, scaled
 from tflite_lint.targets.ethos_u.groups import LSTM, RESHAPES, RESIZES, WEIGHTED
-from tflite_lint.targets.ethos_u.legacy.constraints import movement, reductions, shapes, tensors, weights
+from tflite_lint.targets.ethos_u.legacy.constraints import movement, reductions, resizing, shapes, tensors, weights
 from tflite_lint.targets.ethos_u.legacy.operators import (
     ANY_WEIGHTS,
     ARITHMETIC,
@@ -77,9 +77,7 @@ _TYPES = (
 SEMANTICS = (
     *_GENERIC,
     *_TYPES,
-    DatedRow(
-        "CONV_2D", validity.whole_groups.when("with constant weights", lambda op: op.input(1).is_constant), since="3.12"
-    ),
+    DatedRow("CONV_2D", validity.whole_groups, since="3.12"),
     Row("FULLY_CONNECTED", shapes.whole_rows, validity.kept_rank),
     Row(f"{BINARY} {UNARY} SQUARED_DIFFERENCE", shapes.one_full_input),
     DatedRow(
@@ -120,8 +118,9 @@ SEMANTICS = (
     ),
 )
 
-# Vela reads these values without looking whether they are there, if the operator has passed so far.
+# Vela's own checks fail on these, if the operator has passed so far.
 SEMANTIC_CRASHES = (
+    DatedRow(RESIZES, resizing.aligned_rows, until="3.12"),
     Row("MEAN", constant(inputs_at("axis", 1))),
     DatedRow("SPLIT", constant(inputs_at("axis", 0)), since="3.12"),
 )

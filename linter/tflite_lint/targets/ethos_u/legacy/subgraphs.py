@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from tflite_lint.model import Operator, Subgraph
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.presence import alternative_to
 from tflite_lint.targets.assessment import Assessment, Consequence, Verdict
-from tflite_lint.targets.ethos_u import _COMPILED as COMPILED
+from tflite_lint.targets.ethos_u.npu import COMPILED
+from tflite_lint.targets.releases import DatedRow, operators_for
 
+_PLANNED_CALLS = (DatedRow("WHILE CALL_ONCE", since="3.12"),)
 _has_result = Constraint(
     "unsupported-operator",
     "every subgraph must have a result, which one that only sets up variables or tables lacks",
@@ -29,11 +29,11 @@ def _on_npu(assessment: Assessment, graph: Subgraph) -> list[Operator]:
     return [op for op in taken if not assessment.is_absorbed(op) and op.name != COMPILED]
 
 
-@dataclass(frozen=True)
 class Subgraphs:
     """Vela crashes on a subgraph without a result, and on NPU operators in a subgraph that it plans no memory for."""
 
-    followed: frozenset[str]  # the operators whose subgraphs it does plan for
+    def __init__(self, release: str) -> None:
+        self.followed = operators_for(release, _PLANNED_CALLS)
 
     def __call__(self, assessment: Assessment) -> None:
         model = assessment.model

@@ -82,10 +82,8 @@ _COMPUTATIONS = (
     DatedRow(
         "MEAN",
         where_known(reductions.plane_at_most(256 * 256)),
-        reductions.plane_at_most(64 * 64).when(
-            "with keep_dims or a change of scale", reductions.keeps_axes_or_rescales
-        ),
-        reductions.plane_at_most(16 * 16).when("for int8 with keep_dims over both", reductions.is_int8_global_pool),
+        reductions.plane_at_most(64 * 64).when("with keep_dims or rescaling", reductions.keeps_axes_or_rescales),
+        reductions.plane_at_most(16 * 16).when("over both axes of int8 with keep_dims", reductions.is_int8_global_pool),
         reductions.lone_height_at_most(256, rescaled_limit=64),
         until="3.5",
     ),

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator, format_shape
+from tflite_lint.model import Operator, Tensor, format_shape
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.indexing import fixed_values
 from tflite_lint.targets.ethos_u.constraints.windows import group_count
 from tflite_lint.targets.ethos_u.legacy.constraints.movement import slice_range
 from tflite_lint.targets.ethos_u.legacy.constraints.resizing import aligns_corners, interpolates
-from tflite_lint.targets.ethos_u.legacy.operators import BINARY, UNARY
-from tflite_lint.targets.ethos_u.view import where_known
+from tflite_lint.targets.ethos_u.legacy.operators import BINARY, SLICES, UNARY
+from tflite_lint.targets.ethos_u.view import data_input, where_known
+from tflite_lint.words import listing
 
 _ELEMENTWISE = f"{BINARY} {UNARY} HARD_SWISH LOGISTIC TANH PRELU SQUARED_DIFFERENCE".split()
+_CUTS = f"{SLICES} SPLIT SPLIT_V".split()
 _OLDER_NUMPY = "install numpy<2.4 next to Vela"
 _SLICE_FOUR_AXES = "reshape to four axes, slice, and reshape back"
 
@@ -64,6 +66,28 @@ def early_begin(op: Operator) -> str | None:
     return f"begin {begin:,} on axis {axis} of {format_shape(source.shape)}" if is_late else None
 
 
+@where_known
+@constraint(
+    "unsupported-shape",
+    "an input that is cut out along the width must be combined with one that is cut from the same width",
+    "slice along the height in its place, or put another operator after the slice",
+)
+def cut_from_one_width(op: Operator) -> str | None:
+    """Vela reads a slice in place, and then takes the width of its source for its own."""
+    sources = [_read_in_place(op, tensor) for tensor in (op.input(0), op.input(1))]
+    if sources == [op.input(0), op.input(1)]:
+        return None
+    widths = {tensor.dim(-2) for tensor in sources if tensor.rank > 1} - {1}
+    return f"inputs from widths {listing(sorted(widths))}" if len(widths) > 1 else None
+
+
+def _read_in_place(op: Operator, tensor: Tensor) -> Tensor:
+    cut = op.graph.producer(tensor)
+    if cut is None or cut.name not in _CUTS or len(op.graph.consumers(tensor)) > 1 or op.graph.is_output(tensor):
+        return tensor
+    return data_input(cut) if data_input(cut).rank == tensor.rank else tensor
+
+
 @constraint("unsupported-rank", "the input must have three or four axes", _SLICE_FOUR_AXES)
 def three_steps(op: Operator) -> str | None:
     return f"input of rank {op.input().rank}" if op.input(3).elements < 3 else None
@@ -95,14 +119,17 @@ def aligns_one_channel(op: Operator) -> str | None:
 @where_known
 @constraint(
     "unsupported-quantization",
-    "a grouped convolution must have a scale for each output channel",
+    "a grouped convolution must have a bias, and a scale for each output channel",
     "quantize the weights per channel, or split the input and use one convolution for each group",
     about="groups",
 )
 def groups_per_channel(op: Operator) -> str | None:
-    quantization = op.input(1).quantization
-    is_refused = op.origin is None and quantization and not quantization.is_per_axis and group_count(op) > 1
-    return f"{group_count(op)} groups and one weight scale" if is_refused else None
+    if group_count(op) <= 1:
+        return None
+    if op.optional_input(2) is None:
+        return f"{group_count(op)} groups and no bias"
+    scalings = [tensor.quantization for tensor in op.present_inputs[1:] if tensor.quantization]
+    return None if all(scaling.is_per_axis for scaling in scalings) else f"{group_count(op)} groups and one scale"
 
 
 @constraint(

@@ -39,7 +39,7 @@ def slice_range(op: Operator, axis: int) -> tuple[int, int]:
     return bound(1, "begin_mask", 0), bound(2, "end_mask", size)
 
 
-def drops_axis(op: Operator, axis: int) -> bool:
+def _drops_axis(op: Operator, axis: int) -> bool:
     return bool(op.option("shrink_axis_mask", 0) >> axis & 1)
 
 
@@ -55,7 +55,7 @@ def forward_ranges(on_dropped_axes: bool) -> Constraint:
             return None
         for axis in range(op.input().rank):
             begin, end = slice_range(op, axis)
-            if (on_dropped_axes or not drops_axis(op, axis)) and end <= begin:
+            if (on_dropped_axes or not _drops_axis(op, axis)) and end <= begin:
                 return f"the range {begin}:{end} on axis {axis}"
         return None
 
