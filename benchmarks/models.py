@@ -12,8 +12,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from conformance.sets import ROOT
 from conformance.toolchains import VELA
@@ -22,8 +22,7 @@ SMALL_MODEL = ROOT / "examples" / "keyword_dscnn.tflite"
 ROUNDS = 9
 
 
-@dataclass(frozen=True)
-class Usage:
+class Usage(NamedTuple):
     seconds: float
     megabytes: float
 
@@ -35,8 +34,8 @@ def measure(*command: str | Path) -> Usage:
     return Usage(time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
-def lint(path: Path) -> Usage:
-    return measure(Path(sys.executable).with_name("tflite-lint"), "check", "--isolated", "--target", "ethos-u55", path)
+def lint(path: Path, target: str = "ethos-u55") -> Usage:
+    return measure(Path(sys.executable).with_name("tflite-lint"), "check", "--isolated", "--target", target, path)
 
 
 def compile_with_vela(path: Path) -> Usage:

@@ -11,6 +11,7 @@ from typing import IO
 from tflite_lint.formats.contents import Contents, is_flatbuffer
 from tflite_lint.formats.errors import UnreadableError
 from tflite_lint.formats.impostors import HEAD_SIZE, describe_impostor
+from tflite_lint.formats.limits import MOST_SOURCE_BYTES, refuse_above
 from tflite_lint.model import Model
 
 __all__ = ["CARRIER_SUFFIXES", "MODEL_SUFFIXES", "SCRIPT_SUFFIXES", "UnreadableError", "read_file", "read_models"]
@@ -48,14 +49,14 @@ def read_models(content: bytes) -> list[Model]:
 
 
 def _read(file: IO[bytes], suffix: str) -> Contents:
-    head, contents = file.read(HEAD_SIZE), Contents()
+    head, size, contents = file.read(HEAD_SIZE), os.fstat(file.fileno()).st_size, Contents()
     file.seek(0)
     if is_flatbuffer(head):
-        is_large = os.fstat(file.fileno()).st_size >= _MAP_FROM
-        contents.add(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if is_large else file.read())
+        contents.add(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size >= _MAP_FROM else file.read())
     elif suffix in _C_SUFFIXES or (b"\0" not in head and suffix != ".bin"):
         from tflite_lint.formats.c_array import read_c_arrays
 
+        refuse_above(MOST_SOURCE_BYTES, size, "bytes of text")
         contents = read_c_arrays(file.read())
     elif suffix != ".bin" or head.lstrip(b"\0").startswith(b"PK"):
         from tflite_lint.formats.bundle import is_bundle, read_bundle

@@ -11,6 +11,7 @@ import tflite
 
 from tflite_lint.formats import schema
 from tflite_lint.formats.errors import UnreadableError
+from tflite_lint.formats.limits import MOST_AXES, MOST_OPERATORS, MOST_TENSORS, Meter, refuse_above
 from tflite_lint.model import UNKNOWN, BadIndex, Model, Operator, Position, Quantization, Signature, Subgraph, Tensor
 from tflite_lint.model.graph import CUSTOM_PREFIX, UNKNOWN_PREFIX, called_subgraphs
 
@@ -28,12 +29,10 @@ def read_flatbuffer(content: bytes | mmap) -> Model:
 class _Reader:
     def __init__(self, content: bytes | mmap) -> None:
         self._content = content
+        self._meter = Meter(len(content))
         self._root = tflite.Model.GetRootAs(content)
         self._bad_indices: list[BadIndex] = []
-        self._codes = [
-            (schema.operator_name(code), code.Version())
-            for code in self._each(self._root.OperatorCodes, self._root.OperatorCodesLength())
-        ]
+        self._codes = list(map(self._code, self._each(self._root.OperatorCodes, self._root.OperatorCodesLength())))
         self._buffers = [self._data(buffer) for buffer in self._each(self._root.Buffers, self._root.BuffersLength())]
         self._subgraph_count: int = self._root.SubgraphsLength()
 
@@ -41,14 +40,20 @@ class _Reader:
         root = self._root
         if not self._subgraph_count:
             raise UnreadableError(_DAMAGED.format("it holds no graph"))
-        graphs = self._each(root.Subgraphs, self._subgraph_count)
+        graphs = list(self._each(root.Subgraphs, self._subgraph_count))
+        operators, tensors = (
+            sum(map(length, graphs)) for length in (tflite.SubGraph.OperatorsLength, tflite.SubGraph.TensorsLength)
+        )
+        if 4 * max(operators, tensors) <= len(self._content):  # otherwise it is damage, which reading will name
+            refuse_above(MOST_OPERATORS, operators, "operators")
+            refuse_above(MOST_TENSORS, tensors, "tensors")
         return Model(
             subgraphs=tuple(self._subgraph(index, graph) for index, graph in enumerate(graphs)),
-            description=schema.text(root.Description()),
+            description=self._text(root.Description()),
             schema_version=root.Version(),
             signatures=tuple(map(self._signature, self._each(root.SignatureDefs, root.SignatureDefsLength()))),
             metadata={
-                schema.text(entry.Name()): self._buffers[entry.Buffer()] or memoryview(b"")
+                self._text(entry.Name()): self._buffers[entry.Buffer()] or memoryview(b"")
                 for entry in self._each(root.Metadata, root.MetadataLength())
                 if self._exists("a metadata entry", "buffer", entry.Buffer(), len(self._buffers))
             },
@@ -58,7 +63,16 @@ class _Reader:
     def _each(self, item: Callable[[int], Any], count: int) -> Iterator[Any]:
         if 4 * count > len(self._content):
             raise ValueError("a vector is longer than the file")
+        self._meter.tables(count)
         return map(item, range(count))
+
+    def _vector(self, array: Any) -> tuple[Any, ...]:
+        self._meter.entries(0 if isinstance(array, int) else len(array))
+        return schema.vector(array)
+
+    def _text(self, raw: bytes | None) -> str:
+        self._meter.entries(len(raw or b""))
+        return schema.text(raw)
 
     def _exists(self, holder: str, kind: str, index: int, count: int, operator: Position | None = None) -> bool:
         if not 0 <= index < count:
@@ -73,6 +87,11 @@ class _Reader:
             return memoryview(self._content)[offset : offset + size]
         return None if isinstance(inline, int) else memoryview(inline)
 
+    def _code(self, code: Any) -> tuple[str, int]:
+        name = schema.operator_name(code)
+        self._meter.entries(len(name))
+        return name, code.Version()
+
     def _data(self, buffer: Any) -> memoryview | None:
         inline = buffer.DataAsNumpy()
         if not isinstance(inline, int) and len(inline):
@@ -86,7 +105,7 @@ class _Reader:
         operators = self._each(graph.Operators, graph.OperatorsLength())
         return Subgraph(
             index=index,
-            name=schema.text(graph.Name()),
+            name=self._text(graph.Name()),
             tensors=tensors,
             operators=tuple(self._operator((index, i), operator, tensors) for i, operator in enumerate(operators)),
             inputs=self._present(graph.InputsAsNumpy(), tensors, f"the input list of subgraph {index}"),
@@ -95,14 +114,16 @@ class _Reader:
         )
 
     def _tensor(self, graph: int, index: int, tensor: Any) -> Tensor:
-        buffer, shape = tensor.Buffer(), tensor.ShapeAsNumpy()
+        buffer, stored_shape = tensor.Buffer(), tensor.ShapeAsNumpy()
+        shape, signature = self._vector(stored_shape), self._vector(tensor.ShapeSignatureAsNumpy())
+        refuse_above(MOST_AXES, max(len(shape), len(signature)), "axes in one tensor")
         if schema.has_external_data(tensor):
             data = UNKNOWN
         elif buffer == 0:  # reserved for tensors without data
             data = None
         elif buffer < len(self._buffers):
             data = self._buffers[buffer]
-            if data is not None and not data and 0 not in schema.vector(shape):
+            if data is not None and not data and 0 not in shape:
                 data = None  # some writers give every tensor an empty vector; only an empty tensor is then a constant
         else:
             holder = f"tensor {index} of subgraph {graph}"
@@ -110,17 +131,17 @@ class _Reader:
             data = UNKNOWN
         return Tensor(
             index=index,
-            name=schema.text(tensor.Name()),
+            name=self._text(tensor.Name()),
             type=schema.type_name(tensor.Type()),
-            shape=schema.vector(shape),
-            signature=schema.vector(tensor.ShapeSignatureAsNumpy()) or None,
-            quantization=_quantization(tensor.Quantization()),
+            shape=shape,
+            signature=signature or None,
+            quantization=self._quantization(tensor.Quantization()),
             data=data,
             buffer=buffer,
             is_variable=tensor.IsVariable(),
             is_sparse=tensor.Sparsity() is not None,
             has_rank=tensor.HasRank(),
-            has_shape=not isinstance(shape, int),
+            has_shape=not isinstance(stored_shape, int),
         )
 
     def _operator(self, position: Position, operator: Any, tensors: tuple[Tensor, ...]) -> Operator:
@@ -129,6 +150,7 @@ class _Reader:
         has_code = self._exists(holder, "operator code", code, len(self._codes), position)
         name, version = self._codes[code] if has_code else (f"{UNKNOWN_PREFIX}code", 1)
         options_type, options = schema.read_options(operator)
+        self._meter.entries(sum(len(value) for value in options.values() if isinstance(value, tuple | str)))
         custom_options = None
         if name.startswith(CUSTOM_PREFIX):
             custom_options = self._view(
@@ -158,7 +180,7 @@ class _Reader:
                 return tensors[index]
             return Tensor(index, "", type=UNKNOWN, shape=UNKNOWN, data=UNKNOWN)
 
-        return tuple(None if index == OMITTED else resolve(index) for index in schema.vector(indices))
+        return tuple(None if index == OMITTED else resolve(index) for index in self._vector(indices))
 
     def _present(
         self, indices: Any, tensors: tuple[Tensor, ...], holder: str, operator: Position | None = None
@@ -166,9 +188,9 @@ class _Reader:
         return tuple(tensor for tensor in self._operands(indices, tensors, holder, operator) if tensor is not None)
 
     def _signature(self, signature: Any) -> Signature:
-        key, graph = schema.text(signature.SignatureKey()), signature.SubgraphIndex()
+        key, graph = self._text(signature.SignatureKey()), signature.SubgraphIndex()
         inputs, outputs = (
-            {schema.text(entry.Name()): entry.TensorIndex() for entry in self._each(item, count)}
+            {self._text(entry.Name()): entry.TensorIndex() for entry in self._each(item, count)}
             for item, count in (
                 (signature.Inputs, signature.InputsLength()),
                 (signature.Outputs, signature.OutputsLength()),
@@ -179,16 +201,15 @@ class _Reader:
                 self._exists("a signature", "tensor", index, self._root.Subgraphs(graph).TensorsLength())
         return Signature(key, graph, inputs, outputs)
 
-
-def _quantization(table: Any) -> Quantization | None:
-    if table is None:
-        return None
-    scales, details = schema.vector(table.ScaleAsNumpy()), table.DetailsType()
-    if not scales and not details:  # the converter leaves an empty table, or calibration ranges, on float tensors
-        return None
-    return Quantization(
-        scales=scales,
-        zero_points=schema.vector(table.ZeroPointAsNumpy()),
-        axis=table.QuantizedDimension(),
-        scheme=schema.QUANTIZATION_SCHEMES.get(details, f"scheme {details}"),
-    )
+    def _quantization(self, table: Any) -> Quantization | None:
+        if table is None:
+            return None
+        scales, details = self._vector(table.ScaleAsNumpy()), table.DetailsType()
+        if not scales and not details:  # the converter leaves an empty table, or calibration ranges, on float tensors
+            return None
+        return Quantization(
+            scales=scales,
+            zero_points=self._vector(table.ZeroPointAsNumpy()),
+            axis=table.QuantizedDimension(),
+            scheme=schema.QUANTIZATION_SCHEMES.get(details, f"scheme {details}"),
+        )
