@@ -4,8 +4,9 @@ import pytest
 
 from conformance.builder import Graph
 from linting import lint, read, rules
-from litert.one_operator import dense, unary
+from litert.one_operator import binary, dense, unary
 from tflite_lint.engine import check_model
+from tflite_lint.model import TRAINED, Quantization
 from tflite_lint.settings import Settings
 
 
@@ -75,3 +76,9 @@ def test_sparse_weights_are_left_to_the_built_in_kernel():
     model = read(dense())
     object.__setattr__(model.operators[0].input(1), "is_sparse", True)  # the builder writes no sparsity
     assert rules(check_model(model, Settings(targets=("xnnpack@2.4",)))) == ["unsupported-weights"]
+
+
+def test_a_zero_point_left_to_calibration_is_taken_to_be_asymmetric():
+    product = read(binary("BATCH_MATMUL", shapes=([2, 2], [2, 2])))
+    object.__setattr__(product.operators[0].input(1), "quantization", Quantization((TRAINED,), (TRAINED,)))
+    assert check_model(product, Settings(targets=("xnnpack@2.4",))).targets[0].fallback == ((0, 0),)

@@ -159,6 +159,8 @@ TYPES = [
     Row("SLICE", type_in("int32 int64", the.BEGIN, the.SLICE_SIZE)),
     Row("STRIDED_SLICE", type_in("int32", the.BEGIN, the.END, the.STRIDES)),
     Row("TRANSPOSE_CONV", type_in("int32", the.OUTPUT_SHAPE)),
+    Row("STABLEHLO_COMPOSITE", type_in("float32", INPUTS, OUTPUT).when("for attention", limits.is_attention)),
+    Row(f"{WEIGHTED} BATCH_MATMUL", weights.usable_blocks),
     Row(MEDIAPIPE_POOLS, type_in("float32", INPUT, OUTPUT)),
     Row(f"{MEDIAPIPE_CONVOLUTION} CUSTOM:{ATTENTION}", type_in("float32", INPUTS, OUTPUT)),
 ]
@@ -189,10 +191,7 @@ QUANTIZATION = [
         quantized(integer(the.SECOND_INPUT)),
         *for_types("float32", weights.scales_along(-1)),
         *for_types(BYTES, weights.one_scale(the.SECOND_INPUT)),
-        *for_types(
-            "int8",
-            zero_point_is(0, the.SECOND_INPUT).helping("keep this product in float, or make one factor a constant"),
-        ),
+        *for_types("int8", limits.symmetric_second_factor),
     ),
     Row("FULLY_CONNECTED", *for_types("int8", zero_point_is(0, single_scaled(WEIGHTS)))),
     Row("RESHAPE", *for_types(BYTES, same_quantization(INPUT, OUTPUT), of=OUTPUT)),

@@ -131,7 +131,24 @@ def stated_flat_length(op: Operator) -> str | None:
     "leave it: the operators of its subgraph are judged on their own",
 )
 def attention_composite(op: Operator) -> str | None:
-    return None if op.option("name", "") == ATTENTION else ""
+    return None if is_attention(op) else ""
+
+
+def is_attention(op: Operator) -> bool:
+    return bool(op.option("name", "") == ATTENTION)
+
+
+@constraint(
+    "unsupported-quantization",
+    "the zero point of the second input must be 0",
+    "keep this product in float, or make one factor a constant",
+)
+def symmetric_second_factor(op: Operator) -> str | None:
+    factor = op.input(1)
+    if is_known(factor.zero_point):
+        return f"second input zero point {factor.zero_point}" if factor.zero_point else None
+    # The converter gives weights zero point 0. A calibrated range is symmetric only by chance.
+    return None if factor.is_constant else "a second input whose zero point comes from calibration"
 
 
 def _mediapipe_options(op: Operator, number: int) -> tuple[int, ...]:

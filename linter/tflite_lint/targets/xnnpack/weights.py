@@ -127,3 +127,15 @@ def usable_scales(*operands: Operand) -> Constraint:
         "look for channels whose weights are all but zero; prune them or retrain, and convert again",
         lambda op: first_found(op, operands, describe),
     )
+
+
+@constraint(
+    "unsupported-quantization",
+    "blockwise scales are taken only on the weights of a FULLY_CONNECTED",
+    "quantize these weights per channel",
+)
+def usable_blocks(op: Operator) -> str | None:
+    weights = op.input(1)
+    if weights.quantization is None or weights.quantization.scheme != "blockwise" or op.name == "FULLY_CONNECTED":
+        return None
+    return f"blockwise {weights.type} weights"
