@@ -1,0 +1,50 @@
+"""TOSA: the converter must lower every operator, and what it makes must be valid TOSA at level 8K."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator
+from tflite_lint.rules.flaws import FlawKind
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.litert.loader import drop_idle_subgraphs
+from tflite_lint.targets.litert.scopes import unless_found
+from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Table, remaining, still_taken
+from tflite_lint.targets.target import Stage, Target
+from tflite_lint.targets.tosa import boundaries, crashes, limits, opaque, patterns, steps, verifier
+from tflite_lint.targets.tosa.features import check_features
+from tflite_lint.targets.tosa.folding import drop_folded_and_unread
+from tflite_lint.targets.tosa.lowerings import LOWERED
+
+REJECTED = Consequence.REJECTED
+
+
+def _builtin(assessment: Assessment, op: Operator) -> bool:
+    return remaining(assessment, op) and not op.is_custom
+
+
+_well_formed = unless_found("malformed-operator")
+_well_typed = unless_found("malformed-operator", "unsupported-type", "type-mismatch", "missing-quantization")
+_STAGES: tuple[Stage, ...] = (
+    RefusedFlaws(
+        FlawKind.BAD_INDEX,
+        FlawKind.NEGATIVE_SIZE,
+        FlawKind.BUFFER_TOO_SMALL,
+        FlawKind.NEVER_MADE,
+    ),
+    Table(REJECTED, verifier.COUNTS),
+    Table(REJECTED, verifier.DEMANDS, _well_formed),
+    drop_idle_subgraphs,
+    drop_folded_and_unread,
+    OperatorSet(REJECTED, "the TOSA converter", LOWERED, scope=_builtin),
+    opaque.check_custom_operators,
+    opaque.check_variables_are_set,
+    Table(REJECTED, [*patterns.DEMANDS, *opaque.DEMANDS, *boundaries.DEMANDS], _well_formed),
+    Table(Consequence.CRASH, crashes.CRASHES, still_taken),
+    Table(REJECTED, steps.TYPES, _well_typed),
+    Table(REJECTED, limits.LIMITS, unless_found("malformed-operator", "unsupported-rank", "dynamic-shape")),
+    check_features,
+    boundaries.check_open_inputs,
+)
+
+
+def build(name: str, release: str) -> Target:
+    return Target(f"{name}@{release}", "the TOSA toolchain", _STAGES)

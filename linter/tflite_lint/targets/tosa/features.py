@@ -1,0 +1,76 @@
+"""Whether the profiles and extensions of the user's backend cover what the model is lowered to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from tflite_lint.model import Operator
+from tflite_lint.rules.constraint import Constraint
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.stages import still_taken
+from tflite_lint.targets.tosa.specification import EITHER, EXTENSION_OF, FP, INT, PROFILE_OF
+from tflite_lint.targets.tosa.steps import Step, steps_of
+from tflite_lint.targets.tosa.tensors import is_unsigned, tosa_type
+from tflite_lint.targets.tosa_features import EXTENSIONS, PROFILES
+
+_WITHOUT = {
+    INT: "convert without quantization, and keep integer steps out of the model",
+    FP: "quantize the whole model, with integer inputs and outputs",
+    "int16": "use int8 activations, and end the model before any softmax",
+    "int4": "quantize the weights to int8",
+    "doubleround": "keep the model in float",
+    "variable": "pass the state as an extra input and output of the model",
+    "controlflow": "unroll the loop",
+}
+
+
+def _all_steps(op: Operator) -> Iterator[Step]:
+    yield from steps_of(op)
+    for tensor in op.operands:
+        if is_unsigned(tensor) and (op.graph.is_input(tensor) or op.graph.is_output(tensor)):
+            yield Step("RESCALE", (tosa_type(tensor),) * 2)
+        if op.is_custom and tensor.is_constant:
+            yield Step("CONST", (tosa_type(tensor),))
+
+
+def _needs(op: Operator) -> Iterator[tuple[str | None, str]]:
+    """Each profile or extension, with the TOSA operator that needs it."""
+    if op.name == "WHILE":
+        yield EXTENSION_OF["WHILE_LOOP"], "WHILE_LOOP"
+    for step in _all_steps(op):
+        yield step.feature, step.operator
+        yield EXTENSION_OF.get(step.operator), step.operator
+        if step.rounds_twice:
+            yield "doubleround", step.operator
+
+
+@cache
+def _lacking(feature: str, operator: str) -> Constraint:
+    kind = "profile" if feature in PROFILES else "extension"
+    return Constraint(
+        "missing-extension",
+        f"the lowering uses TOSA {operator}, which here needs the {feature} {kind}",
+        f"add `{feature}` to the `tosa-{kind}s` setting if your backend has it; otherwise "
+        + _WITHOUT.get(feature, "move this step out of the model"),
+        lambda _: "",
+    )
+
+
+def check_features(assessment: Assessment) -> None:
+    """Each TOSA operator, in its types, must belong to one of the chosen profiles or extensions."""
+    profiles, extensions = assessment.settings.tosa_profiles, assessment.settings.tosa_extensions
+    if profiles is None and extensions is None:
+        return
+    present = {None, EITHER, *(PROFILES if profiles is None else profiles)}
+    present.update(EXTENSIONS if extensions is None else extensions)
+    for op in assessment.model.operators:
+        if still_taken(assessment, op) and not op.is_unknown:
+            with assessment.judging(op):
+                missing: dict[str, str] = {}
+                for feature, operator in _needs(op):
+                    for needed in (PROFILE_OF.get(feature or ""), feature):
+                        if needed and needed not in present:
+                            missing.setdefault(needed, operator)
+                for needed, operator in missing.items():
+                    assessment.record(op, _lacking(needed, operator), "", Consequence.REJECTED)

@@ -1,0 +1,103 @@
+"""Custom operators, loops and variables (legalize_tfl.cc, legalize_tfl_stateful.cc)."""
+
+from __future__ import annotations
+
+from tflite_lint.model import Operator, Tensor
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.operands import INPUTS, OUTPUTS, first_found
+from tflite_lint.rules.presence import alternative_to
+from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.litert.operators import COMPARISONS
+from tflite_lint.targets.stages import Row, remaining
+from tflite_lint.targets.tosa.boundaries import EVERY_OPERATOR
+from tflite_lint.targets.tosa.limits import RANK, short_lists
+from tflite_lint.targets.tosa.specification import TYPE_SUPPORT
+from tflite_lint.targets.tosa.tensors import is_quantized, is_unranked, tosa_type
+
+_OUTSIDE = "cut the model before this operator, and do this step in the application"
+_WITHOUT_CONSTANTS = f"""{COMPARISONS} ABS ADD CEIL CONCATENATION COS EXP FLOOR LOG LOGICAL_AND LOGICAL_NOT LOGICAL_OR
+    LOGISTIC MAXIMUM MINIMUM POW RELU RELU6 RSQRT SELECT SIN SQRT SUB TANH WHILE"""
+_SHORT_LISTS = short_lists("CUSTOM")
+_NOT_NUMBERS = ("string", "complex64", "complex128", "float64", "resource", "variant")
+
+
+@constraint(
+    "unsupported-type",
+    "a custom operator becomes TOSA CUSTOM, which takes only tensors of TOSA's number types",
+    _OUTSIDE,
+)
+def _takes_numbers(op: Operator) -> str | None:
+    def describe(name: str, tensor: Tensor) -> str | None:
+        is_odd_constant = tensor.is_constant and (tosa_type(tensor),) not in TYPE_SUPPORT["CONST"]
+        is_odd = is_odd_constant or tensor.type in _NOT_NUMBERS
+        return f"{tensor.type} {name}" if is_odd else None
+
+    return "an input left out" if None in op.inputs else first_found(op, (INPUTS, OUTPUTS), describe)
+
+
+@constraint("dynamic-shape", "a custom operator becomes TOSA CUSTOM, whose shapes the file must give in full", _OUTSIDE)
+def _states_its_shapes(op: Operator) -> str | None:
+    return "an output of unknown shape" if any(is_unranked(t) or t.dynamic_axes for t in op.outputs) else None
+
+
+@constraint("undefined-tensor", "the converter reads such a tensor as a constant without data", _OUTSIDE)
+def _no_scratch(op: Operator) -> str | None:
+    graph = op.graph
+    made = (t.is_constant or t.is_variable or graph.is_input(t) or graph.producer(t) for t in op.present_inputs)
+    return None if all(made) else "a scratch tensor"
+
+
+def check_custom_operators(assessment: Assessment) -> None:
+    """A custom or Flex operator becomes TOSA CUSTOM, if its tensors hold numbers and the file gives their shapes."""
+    for op in assessment.model.operators:
+        if op.is_custom and remaining(assessment, op):
+            for demand in (_takes_numbers, _states_its_shapes, _no_scratch, RANK, _SHORT_LISTS, *EVERY_OPERATOR):
+                assessment.check(op, demand, Consequence.REJECTED)
+
+
+def _needs_constants(op: Operator) -> bool:
+    """Most lowerings bring their own: a shape, a shift, a zero point."""
+    return op.name not in _WITHOUT_CONSTANTS.split() or any(t.is_constant or is_quantized(t) for t in op.operands)
+
+
+@constraint(
+    "unsupported-operator",
+    "the converter moves constants out of the loop, and TOSA WHILE_LOOP may not read anything from outside",
+    alternative_to("WHILE"),
+)
+def _loop_is_closed(op: Operator) -> str | None:
+    inside = (inner for graph in op.graph.model.callees(op) for inner in graph.operators)
+    return "constants inside the loop" if any(map(_needs_constants, inside)) else None
+
+
+@constraint(
+    "unsupported-type",
+    "the converter lowers only unquantized variables to TOSA VARIABLE",
+    "pass the state as an extra input and output of the model, or convert without _experimental_variable_quantization",
+)
+def _variable_is_plain(op: Operator) -> str | None:
+    value = op.output() if op.name == "READ_VARIABLE" else op.input(1)
+    return f"a quantized {value.type} variable" if is_quantized(value) else None
+
+
+_HAS_FIRST_VALUE = Constraint(
+    "non-constant-operand",
+    "TOSA VARIABLE needs a constant first value, which CALL_ONCE assigns",
+    "create the tf.Variable with a constant initial value, outside the converted function",
+    lambda _: "",
+)
+
+
+def check_variables_are_set(assessment: Assessment) -> None:
+    """A variable becomes a TOSA VARIABLE only if the model gives it a constant first value."""
+    operators = assessment.model.operators
+    if not any(op.name == "CALL_ONCE" for op in operators):
+        for op in operators:
+            if op.name == "VAR_HANDLE" and remaining(assessment, op):
+                assessment.record(op, _HAS_FIRST_VALUE, "no first value", Consequence.REJECTED)
+
+
+DEMANDS = [
+    Row("WHILE", _loop_is_closed, short_lists("WHILE_LOOP")),
+    Row("ASSIGN_VARIABLE READ_VARIABLE", _variable_is_plain),
+]

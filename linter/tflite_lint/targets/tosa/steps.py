@@ -1,0 +1,107 @@
+"""The steps of one operator's lowering, held against TOSA's types, profiles and extensions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from tflite_lint.model import Operator
+from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.targets.stages import Row
+from tflite_lint.targets.tosa.cases import Case
+from tflite_lint.targets.tosa.lowerings import DOUBLE_RESCALE, LOWERINGS
+from tflite_lint.targets.tosa.specification import TYPE_SUPPORT, Types
+from tflite_lint.targets.tosa.tensors import data_of, tosa_type
+from tflite_lint.words import either, listing
+
+_WIDE_SUM = {"int8": "int32", "int16": "int48"}
+_SYMBOLS: dict[str, Callable[[Operator], str]] = {
+    "in": lambda op: tosa_type(data_of(op)),
+    "out": lambda op: tosa_type(op.output()),
+    "weights": lambda op: tosa_type(op.input(1)),
+    "indices": lambda op: tosa_type(op.input(1)),
+    "sum": lambda op: _WIDE_SUM.get(tosa_type(data_of(op)), tosa_type(op.output())),
+    "sum32": lambda op: "float32" if data_of(op).is_float else "int32",
+}
+
+_KEEP_FLOAT = "keep this step in float, by putting it on the quantizer's deny list, or move it out of the model"
+_ADVICE = {
+    "ARG_MAX ARG_MIN": "pass output_type=tf.int32, and give ARG_MIN float values",
+    "ABS": "write it as maximum(x, x * -1), which has a quantized lowering",
+    "BATCH_MATMUL": "for int16, reshape both inputs to rank 3 before the product, or quantize to int8",
+    "CAST": "use int32 in place of int64 or unsigned types, and go through int32 between bool and float",
+    "DIV EXP LOG SQRT": _KEEP_FLOAT,
+    "CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED TRANSPOSE_CONV": "make the weights constant, and quantize them to int8",
+    "FLOOR_MOD": "write it as x - (x // y) * y, or cast to float32 first",
+    "GATHER GATHER_ND": "give the indices as int32, and gather from float or quantized values",
+}
+_ADVICE_FOR = {name: advice for names, advice in _ADVICE.items() for name in names.split()}
+_OTHERWISE = "cast to one of those types before this operator; TOSA 1.0 has no 64-bit types, so use int32 or float32"
+
+
+@dataclass(frozen=True)
+class Step:
+    operator: str  # TOSA's
+    types: Types
+    rounds_twice: bool = False
+
+    @property
+    def feature(self) -> str | None:
+        """The profile or extension that has these types, if any does."""
+        return TYPE_SUPPORT[self.operator].get(self.types)
+
+
+def _parse(written: str) -> Step:
+    name, _, types = written.partition(":")
+    is_double = name == DOUBLE_RESCALE
+    return Step("RESCALE" if is_double else name, tuple((types or "in").split(">")), is_double)
+
+
+_PATTERNS: dict[str, list[tuple[Case, list[Step]]]] = {}
+for _names, _case, _written in LOWERINGS:
+    for _name in _names.split():
+        _PATTERNS.setdefault(_name, []).append((_case, [_parse(step) for step in _written.split()]))
+
+
+def steps_of(op: Operator) -> Iterator[Step]:
+    for applies, patterns in _PATTERNS.get(op.name, ()):
+        for pattern in patterns if applies(op) else ():
+            types = tuple(_SYMBOLS[symbol](op) if symbol in _SYMBOLS else symbol for symbol in pattern.types)
+            yield Step(pattern.operator, types, pattern.rounds_twice)
+
+
+def spelled(types: Types) -> str:
+    """As in "int8", "int8 to int32" or "int16 and int8 to int48"."""
+    return " to ".join(filter(None, (listing(types[:-1]), types[-1])))
+
+
+def _allowed(name: str) -> str:
+    if name == "CAST":  # too many pairs to list
+        return "converts among int8, int16, int32 and floats of up to 32 bits, or between bool and those integers"
+    if name == "RESCALE":
+        return "goes from int8, int16, int32 or int48 to int8, int16 or int32"
+    if name == "AVG_POOL2D":
+        return f"takes {either(dict.fromkeys(types[0] for types in TYPE_SUPPORT[name]))}"
+    return f"takes {either(map(spelled, TYPE_SUPPORT[name]))}"
+
+
+@cache
+def _types_fit(name: str, help: str) -> Constraint:
+    @constraint("unsupported-type", f"the lowering uses TOSA {name}, which {_allowed(name)}", help)
+    def check(op: Operator) -> str | None:
+        # Later steps get the same types, so only the first that fails is a reason.
+        step = next((step for step in steps_of(op) if step.feature is None), None)
+        if step is None or step.operator != name:
+            return None
+        return f"{step.types[0]} values" if len(step.types) == 1 or name == "AVG_POOL2D" else spelled(step.types)
+
+    return check
+
+
+def _row(name: str) -> Row:
+    becomes = dict.fromkeys(step.operator for _, steps in _PATTERNS[name] for step in steps)
+    return Row(name, *(_types_fit(operator, _ADVICE_FOR.get(name, _OTHERWISE)) for operator in becomes))
+
+
+TYPES = [_row(name) for name in _PATTERNS]
