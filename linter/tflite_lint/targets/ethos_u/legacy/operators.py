@@ -34,6 +34,7 @@ _FEATURE_MAP_SLOTS = {
     "SPLIT": (1,),
     "TRANSPOSE_CONV": (2,),
 }
+_WITH_WEIGHTS = f"{WEIGHTED} {LSTM}".split()
 
 
 def all_but(*left_out: str) -> str:
@@ -47,7 +48,7 @@ def feature_map_inputs(op: Operator) -> Sequence[Tensor]:
 
 
 def _weights(op: Operator) -> Sequence[Tensor]:
-    weights = op.optional_input(1) if op.name in f"{WEIGHTED} {LSTM}".split() else None
+    weights = op.optional_input(1) if op.name in _WITH_WEIGHTS else None
     return () if weights is None else (weights,)
 
 

@@ -31,7 +31,7 @@ _moved_to_start = Constraint(
 )
 _operand_delayed = Constraint(
     "non-constant-operand",
-    "Vela runs that operator too late, unless its result is this one's data",
+    "Vela schedules the operator that makes such an operand too late",
     f"{FIX_INPUT_SHAPE}, or remove the cause of the other operator's fallback",
     lambda _: None,
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tflite_lint.rules.constraint import Constraint
-from tflite_lint.rules.operands import INPUT, OUTPUT, Operand, constant, inputs_at
+from tflite_lint.rules.operands import INPUT, OUTPUT, constant, inputs_at
 from tflite_lint.rules.option_values import option_at_least
 from tflite_lint.rules.quantization import same_quantization
 from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is, same_shape
@@ -22,11 +22,10 @@ from tflite_lint.targets.ethos_u.legacy.operators import (
     UNARY,
     all_but,
 )
-from tflite_lint.targets.ethos_u.view import where_known
+from tflite_lint.targets.ethos_u.view import TENSORS, where_known
 from tflite_lint.targets.releases import DatedRow
 from tflite_lint.targets.stages import Row
 
-_OPERANDS = Operand("tensors", lambda op: op.operands)
 _TAKE_SCALARS = f"{BINARY} SPLIT SPLIT_V MEAN EXPAND_DIMS QUANTIZE ARG_MAX"
 _NEED_NO_SCALES = "SHAPE ARG_MAX TRANSPOSE MIRROR_PAD"
 _WITH_OPTIONS = f"""
@@ -45,7 +44,7 @@ def _types(types: str) -> Constraint:
 _GENERIC = (
     Row(all_but("QUANTIZE"), tensors.no_computed_scalars),
     Row(all_but(_TAKE_SCALARS), tensors.no_constant_scalars),
-    Row(all_but(), rank_at_most(4, _OPERANDS), tensors.inputs_have_values),
+    Row(all_but(), rank_at_most(4, TENSORS), tensors.inputs_have_values),
     DatedRow(all_but(), tensors.no_variables, until="3.5"),
     Row(all_but(_NEED_NO_SCALES), scaled(*FEATURE_MAPS)),
     Row(f"{WEIGHTED} {LSTM}", scaled(ANY_WEIGHTS)),

@@ -12,7 +12,7 @@ from tflite_lint.targets.releases import DatedRow, operators_for
 _PLANNED_CALLS = (DatedRow("WHILE CALL_ONCE", since="3.12"),)
 _has_result = Constraint(
     "unsupported-operator",
-    "every subgraph must have a result, which one that only sets up variables or tables lacks",
+    "a subgraph cannot be empty, or do nothing but set up state",
     f"{alternative_to('CALL_ONCE')}, and keep look-up tables in the application",
     lambda _: None,
 )
@@ -42,11 +42,9 @@ class Subgraphs:
         for graph in model.subgraphs:
             caller = callers.get(graph)
             if not graph.outputs and all(map(assessment.is_absorbed, graph.operators)):
-                assessment.record(
-                    caller, _has_result, f"nothing to return from subgraph {graph.index}", Consequence.CRASH
-                )
+                assessment.record(caller, _has_result, f"no result from subgraph {graph.index}", Consequence.CRASH)
             elif graph not in planned and (taken := _on_npu(assessment, graph)):
-                found = f"NPU operators in subgraph {graph.index}" if caller else f"a place in subgraph {graph.index}"
+                found = f"NPU operators in subgraph {graph.index}" if caller else ""
                 assessment.record(caller or taken[0], self._planned_for(caller), found, Consequence.CRASH)
             elif any(op.name == COMPILED for op in graph.operators):
                 for op in _on_npu(assessment, graph):

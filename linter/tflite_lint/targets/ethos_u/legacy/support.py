@@ -51,7 +51,7 @@ _GENERIC = (
 
 _LAYERS = (
     Row(WEIGHTED, type_in("int8 uint8", WEIGHTS), tensors.fixed(WEIGHTS)),
-    Row(WEIGHTED, type_in("int32 int64", ANY_BIAS), weights.bias_fits(40)),
+    Row(WEIGHTED, type_in("int32 int64", ANY_BIAS), weights.signed_bias_fits(40)),
     Row(CONVOLUTIONS, windows.dilated_kernel_at_most(height=64, area=64 * 64)),
     Row(CONVOLUTIONS, weight_sum_at_most(127 << 16, 127 << 16)),
     DatedRow(CONVOLUTIONS, weights.symmetric_weights, since="3.12"),  # from tflite_graph_optimiser.py

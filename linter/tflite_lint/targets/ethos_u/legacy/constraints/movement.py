@@ -93,7 +93,7 @@ def pads_three_or_four_axes(op: Operator) -> str | None:
 @constraint("unsupported-padding", "the first of four axes cannot be padded", "pad the batch in the application")
 def unpadded_batch(op: Operator) -> str | None:
     amounts = op.input(1).ints
-    return "a padded batch" if len(amounts) == 8 and sum(amounts[:2]) else None
+    return "a padded batch" if len(amounts) == 8 and any(amounts[:2]) else None
 
 
 @constraint(

@@ -6,7 +6,7 @@ import math
 
 from tflite_lint.model import Operator, Tensor, format_shape, is_known
 from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.rules.operands import OUTPUT, REEXPORT, Operand, first_found, names_of
+from tflite_lint.rules.operands import OUTPUT, REEXPORT, Operand, constant, first_found
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.targets.ethos_u.legacy.folding import is_fixed
 from tflite_lint.targets.ethos_u.legacy.operators import ANY_WEIGHTS, DATA, feature_map_inputs
@@ -120,17 +120,11 @@ def single_batch(from_rank: int) -> Constraint:
 
 def fixed(*operands: Operand) -> Constraint:
     """`constant`, for the checks that Vela makes once it has worked out shapes and requantized constants."""
-    names = names_of(operands)
+    return constant(*map(_unfolded, operands))
 
-    @constraint(
-        "non-constant-operand",
-        f"the {names} must be constant",
-        f"give the {names} as a fixed value, and fix every input size so that the converter can fold it",
-    )
-    def check(op: Operator) -> str | None:
-        return first_found(op, operands, lambda name, t: None if is_fixed(op, t) else f"{name} computed at run time")
 
-    return check
+def _unfolded(operand: Operand) -> Operand:
+    return Operand(operand.name, lambda op: [tensor for tensor in operand.tensors(op) if not is_fixed(op, tensor)])
 
 
 @constraint("malformed-operator", "the operator must carry its table of options", REEXPORT)

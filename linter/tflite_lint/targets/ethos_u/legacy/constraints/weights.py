@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator, is_known
+from dataclasses import replace
+
+from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.indexing import fixed_values
 from tflite_lint.rules.operands import REEXPORT, WEIGHTS
 from tflite_lint.rules.quantization import per_tensor, zero_point_is
+from tflite_lint.targets.ethos_u.constraints.weights import bias_fits
 from tflite_lint.targets.ethos_u.view import ANY_BIAS, data_input
 
 _LSTM_STATES = (18, 19)
@@ -18,20 +22,14 @@ symmetric_weights = zero_point_is(0, WEIGHTS).when(
 )
 
 
-def bias_fits(bits: int) -> Constraint:
-    @constraint(
-        "unsupported-weights",
-        f"an int64 bias must fit in {bits} bits",
-        "look for a channel whose weights are almost zero or whose bias is huge; prune or retrain it",
-    )
-    def check(op: Operator) -> str | None:
-        for bias in ANY_BIAS.tensors(op):
-            if is_known(bias.data) and bias.is_constant and bias.type == "int64":
-                # Vela counts a minus sign as a bit.
-                return next((f"bias {v:,}" for v in bias.ints if v.bit_length() + (v < 0) > bits), None)
-        return None
+def signed_bias_fits(bits: int) -> Constraint:
+    """The Python core checks negative values too, and counts the minus sign as a bit."""
 
-    return check
+    def probe(op: Operator) -> str | None:
+        values = (value for bias in ANY_BIAS.tensors(op) if bias.type == "int64" for value in fixed_values(bias))
+        return next((f"bias {value:,}" for value in values if value.bit_length() + (value < 0) > bits), None)
+
+    return replace(bias_fits(bits), probe=probe)
 
 
 @constraint("malformed-operator", "the output state and the cell state must be variables", REEXPORT)

@@ -34,8 +34,8 @@ def short_vertical_stride(op: Operator) -> str | None:
 
 @constraint(
     "unsupported-stride",
-    f"a horizontal stride above {NATIVE_STRIDE} must divide the input's width, or its half or its third must, "
-    "unless the output has one column",
+    f"with a horizontal stride above {NATIVE_STRIDE}, the input's width must be a multiple of it, of its half or of "
+    "its third, unless the output has one column",
     f"make the width a multiple of the stride, or {_SMALLER_STRIDE}",
     about="stride",
 )
