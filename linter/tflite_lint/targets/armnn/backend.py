@@ -194,7 +194,6 @@ TYPES = [
 SHAPES = [
     Row(f"{CONVOLUTIONS} {DEPTH_MOVES} {POOLS} {RESIZES}", rank_is(4, INPUT)),
     Row(f"{CONVOLUTIONS} TRANSPOSE_CONV", rank_is(4, WEIGHTS)),
-    Row(f"{CONVOLUTIONS} CONV_3D", positive_strides()),
     Row("DEPTHWISE_CONV_2D", positive_dilations(), size_is(1, (WEIGHTS, 0))),
     Row("TRANSPOSE_CONV", rank_is(4, the.TRANSPOSED_INPUT)),
     Row("CONV_3D", rank_is(5, INPUT, WEIGHTS)),
@@ -230,6 +229,7 @@ def _no_output_padding(op: Operator) -> str | None:
 # From src/armnn/layers/. Builds without assertions go on with sizes that make no sense.
 ASSERTIONS = [
     Row(f"{REDUCTIONS} MEAN", rank_at_most(4, INPUT)),
+    Row(f"{CONVOLUTIONS} {POOLS} CONV_3D", positive_strides()),
     Row("PACK", axis_from_start),
     Row("TRANSPOSE_CONV", _no_output_padding),
 ]

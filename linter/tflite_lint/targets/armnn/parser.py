@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator, format_shape, is_known
+from dataclasses import replace
+
+from tflite_lint.model import Operator, TrainedValueError, format_shape, is_known
 from tflite_lint.rules import indexing
 from tflite_lint.rules.agreement import holds_values, output_per_entry
 from tflite_lint.rules.conditions import for_types
@@ -35,9 +37,22 @@ _LSTM_INTERMEDIATE = Operand("hidden state", lambda op: op.intermediates[4:5])
 _SPLIT_AXIS, _SPLIT_V_AXIS = inputs_at("axis", 0), inputs_at("axis", 2)
 
 
-def _unscaled(*operands: Operand, help: str | None = None) -> list[Constraint]:
+def _unscaled(*operands: Operand) -> list[Constraint]:
+    return for_types(QUANTIZED, same_quantization(*operands))
+
+
+def _calibrated_alike(*operands: Operand, help: str) -> list[Constraint]:
+    """The converter gives each of these tensors a scale of its own, so in a script they are bound to differ."""
     demand = same_quantization(*operands)
-    return for_types(QUANTIZED, demand.helping(help) if help else demand)
+
+    def check(op: Operator) -> str | None:
+        try:
+            return demand.probe(op)
+        except TrainedValueError:
+            tensors = {tensor for operand in operands for tensor in operand.tensors(op)}
+            return "scales that are calibrated apart" if len(tensors) > 1 else None
+
+    return for_types(QUANTIZED, replace(demand, help=help, probe=check))
 
 
 @constraint(
@@ -122,13 +137,19 @@ DEMANDS = [
         *_unscaled(INPUT, OUTPUT),
     ),
     Row("MAXIMUM MINIMUM POW", *_unscaled(the.BOTH_INPUTS, OUTPUT)),
-    Row("PRELU", *_unscaled(INPUT, OUTPUT, help="use leaky_relu or relu and retrain, or keep the model in float32")),
-    Row("SQUARE", *_unscaled(INPUT, OUTPUT, help="write the square as x * x")),
+    Row(
+        "PRELU",
+        *_calibrated_alike(INPUT, OUTPUT, help="use leaky_relu or relu and retrain, or keep the model in float32"),
+    ),
+    Row("SQUARE", *_calibrated_alike(INPUT, OUTPUT, help="write the square as x * x")),
     Row(
         "SQUARED_DIFFERENCE",
-        *_unscaled(the.BOTH_INPUTS, OUTPUT, help="subtract first, and multiply the result by itself"),
+        *_calibrated_alike(the.BOTH_INPUTS, OUTPUT, help="subtract first, and multiply the result by itself"),
     ),
-    Row(COMPARISONS, *_unscaled(the.BOTH_INPUTS, help="compare in the application, or keep the model in float32")),
+    Row(
+        COMPARISONS,
+        *_calibrated_alike(the.BOTH_INPUTS, help="compare in the application, or keep the model in float32"),
+    ),
     Row(DEPTH_MOVES, option_at_least("block_size", 2)),
     Row("FULLY_CONNECTED", rank_is(2, WEIGHTS)),
     Row("TRANSPOSE_CONV", constant(WEIGHTS), constant(the.TRANSPOSED_BIAS)),

@@ -33,8 +33,8 @@ _INPUT_COUNTS = {
 }
 _LOADED = frozenset(name for names in _INPUT_COUNTS.values() for name in names.split())
 WITH_CPU_KERNEL = _LOADED - {DETECTION}
-# Custom names that the loader knows. The operands of the last three are not checked here.
-CUSTOM = frozenset({DETECTION, "CUSTOM:Erf", "CUSTOM:FusedBatchNormV3", "CUSTOM:StatelessRandomUniform"})
+# Custom names that the loader knows. The operands of the last two are not checked here.
+CUSTOM = frozenset({DETECTION, "CUSTOM:Erf", "CUSTOM:FusedBatchNormV3"})
 # Loaded, but left to other backends (backend/cpu/KernelGenerator.cc).
 WITHOUT_CPU_KERNEL = frozenset(
     {"EMBEDDING_LOOKUP", "HASHTABLE_LOOKUP", "PRELU", "RELU_N1_TO_1", "RESIZE_NEAREST_NEIGHBOR", "TRANSPOSE_CONV"}
