@@ -53,9 +53,8 @@ def main() -> None:
             print(f"{count:,} operators: {milliseconds:.2f} ms and {kilobytes:.1f} kB each, beyond start-up")
         builder.submit(write_heavy, path).result()
         heavy = lint(path, target)
-        print(
-            f"2 GiB of weights: {heavy.seconds / base.seconds:.1f} times the time of a tiny model, {heavy.megabytes:.0f} MB"
-        )
+        ratio = heavy.seconds / base.seconds
+        print(f"2 GiB of weights: {ratio:.1f} times the time of a tiny model, and {heavy.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
