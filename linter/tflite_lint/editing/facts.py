@@ -1,0 +1,107 @@
+"""What there is to say about a script's layers and models, wrong or not: for hovers, inlay hints and code lenses."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from tflite_lint.diagnostics import FileReport, ModelReport, Outcome, TargetResult
+from tflite_lint.editing.markdown import escaped
+from tflite_lint.model import Layer, Position, Span, is_known
+from tflite_lint.model.cost import macs
+from tflite_lint.targets import canonical_label, load_target
+from tflite_lint.words import count, listing
+
+_MOST_SHAPES = 3
+
+
+@dataclass(frozen=True)
+class LayerCall:
+    """A call in the source. In a loop or a helper it stands for several layers of a model."""
+
+    span: Span
+    uses: Sequence[Layer]
+    report: ModelReport
+
+    @property
+    def shapes(self) -> str | None:
+        outputs = (use.output_shapes for use in self.uses if is_known(use.output_shapes))
+        shapes = list(dict.fromkeys(filter(None, map(_format_shapes, outputs))))
+        if len(shapes) > _MOST_SHAPES:
+            shapes[1:-1] = ["…"]
+        return " | ".join(shapes) or None
+
+    def describe(self) -> str:
+        """As Markdown."""
+        positions = list(dict.fromkeys(position for use in self.uses for position in use.operators))
+        operators = [self.report.model.operator_at(position) for position in positions]
+        names = [f"{name} \u00d7{n}" if n > 1 else name for name, n in Counter(op.name for op in operators).items()]
+        title = f"**{escaped(self.uses[0].origin.layer)}**"
+        if len(self.uses) > 1:
+            title += f", used {len(self.uses):,} times,"
+        lines = [f"{title} becomes {escaped(listing(names)) or 'no operator of its own'}", ""]
+        lines.append(f"- Output shape: {f'`{self.shapes}`' if self.shapes else 'not known from the source'}")
+        if operators:
+            total = sum(map(macs, operators))
+            lines.append(f"- MACs: {f'{total:,}' if is_known(total) else 'not known from the source'}")
+            lines += (f"- {short_label(r.target)}: {_verdict(r, positions)}" for r in self.report.targets)
+        return "\n".join(lines)
+
+
+def layer_calls(report: FileReport) -> list[LayerCall]:
+    """A call that several models share is described for the first, which is the one that is converted."""
+    calls: dict[Span, LayerCall] = {}
+    for checked in report.models:
+        uses: dict[Span, list[Layer]] = {}
+        for layer in checked.model.layers:
+            uses.setdefault(layer.origin.span, []).append(layer)
+        for span, layers in uses.items():
+            calls.setdefault(span, LayerCall(span, layers, checked))
+    return list(calls.values())
+
+
+def model_headlines(report: FileReport) -> Iterator[tuple[Span, str]]:
+    """For each model and target, a line such as "ethos-u55: 12 of 13 on the NPU"."""
+    for checked in report.models:
+        if checked.model.span and checked.model.operators:
+            for result in checked.targets:
+                headline = _headline(result, len(checked.model.operators))
+                yield checked.model.span, f"{short_label(result.target)}: {headline}"
+
+
+def short_label(label: str) -> str:
+    """Without the release, where that is the newest."""
+    parts = ((part, part.partition("@")[0]) for part in label.split("+"))
+    return "+".join(name if canonical_label(name) == part else part for part, name in parts)
+
+
+def _headline(result: TargetResult, total: int) -> str:
+    accelerator = load_target(result.target).accelerator
+    if accelerator is None or result.outcome is Outcome.REJECTED:
+        return result.summary
+    unknown = f", {len(result.unknown):,} unknown" if result.unknown else ""
+    return f"{total - len(result.fallback) - len(result.unknown):,} of {total:,} on {accelerator.place}{unknown}"
+
+
+def _verdict(result: TargetResult, positions: Sequence[Position]) -> str:
+    accelerator = load_target(result.target).accelerator
+    taken = f"on {accelerator.place}" if accelerator else "supported"
+    others = {
+        "**refused**": result.rejected,
+        f"**left to {accelerator.host if accelerator else 'the CPU'}**": result.fallback,
+        "unknown": result.unknown,
+    }
+    verdict_at = {position: verdict for verdict, listed in others.items() for position in listed}
+    tally = Counter(verdict_at.get(position, taken) for position in positions)
+    text = ", ".join(f"{count(n, 'operator')} {verdict}" if len(tally) > 1 else verdict for verdict, n in tally.items())
+    is_refused_elsewhere = result.outcome is Outcome.REJECTED and "**refused**" not in tally
+    return text + ", but the model is refused" * is_refused_elsewhere
+
+
+def _format_shapes(shapes: Iterable[Sequence[int]]) -> str:
+    return ", ".join(f"[{', '.join(map(_format_size, shape))}]" for shape in shapes if is_known(shape))
+
+
+def _format_size(size: int) -> str:
+    return "None" if is_known(size) and size < 0 else str(size)

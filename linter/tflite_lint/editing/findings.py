@@ -1,0 +1,63 @@
+"""A report's diagnostics as an editor lists them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from tflite_lint.diagnostics import Diagnostic, FileReport, Severity, across_targets
+from tflite_lint.model import Model, Related
+from tflite_lint.reporters.places import name_operators, needs_operators
+from tflite_lint.rules.catalog import rule
+from tflite_lint.words import capitalized, printable
+
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A diagnostic, once for all the targets that share it."""
+
+    diagnostic: Diagnostic
+    targets: tuple[str, ...] = ()
+    operators: str = ""  # says where in a model file it lies
+
+    @property
+    def text(self) -> str:
+        headline = self.diagnostic.message + (f" ({', '.join(self.targets)})" if self.targets else "")
+        help = self.diagnostic.help and f"help: {self.diagnostic.help}"
+        return "\n".join(printable(line) for line in (headline, capitalized(self.operators), help) if line)
+
+
+def findings_of(report: FileReport) -> Iterator[Finding]:
+    if report.error:  # or a file that could not be checked would look clean
+        yield Finding(Diagnostic("unreadable-file", Severity.ERROR, None, report.error, help=""))
+    for diagnostic, targets in across_targets(report.diagnostics).items():
+        yield Finding(diagnostic, tuple(targets))
+    for checked in report.models:
+        for diagnostic, targets in across_targets(checked.diagnostics).items():
+            yield _in_model(diagnostic, tuple(targets), checked.model)
+            if at_call := _at_call(diagnostic, checked.model):
+                yield Finding(at_call, tuple(targets))
+
+
+def explain(rule_name: str) -> str:
+    page = rule(rule_name)
+    explanation = page.explanation.replace("\n## ", "\n#### ")  # a hover is small
+    return f"**{page.name}**: {page.summary}\n\n{explanation}"
+
+
+def _in_model(diagnostic: Diagnostic, targets: tuple[str, ...], model: Model) -> Finding:
+    operators = name_operators(model, diagnostic.operators, _MOST_NAMED) if needs_operators(model, diagnostic) else ""
+    return Finding(replace(diagnostic, span=diagnostic.span or model.span), targets, operators)
+
+
+def _at_call(diagnostic: Diagnostic, model: Model) -> Diagnostic | None:
+    """A finding in an imported helper, once more where the script calls it."""
+    if diagnostic.span is None or diagnostic.span.path is None:
+        return None
+    origins = (model.operator_at(position).origin for position in diagnostic.operators)
+    calls = [origin.entry for origin in origins if origin] + [note.span for note in reversed(diagnostic.related)]
+    call = next((span for span in (*calls, model.span) if span and span.path is None), None)
+    others = (note for note in diagnostic.related if note.span != call)
+    return call and replace(diagnostic, span=call, related=(Related(diagnostic.span, "the cause is here"), *others))

@@ -1,0 +1,94 @@
+"""Model files as an editor sees them: in the workspace, opened, and named by a string in a script."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from tflite_lint.config import SettingsResolver
+from tflite_lint.diagnostics import FileReport
+from tflite_lint.discovery import find_files
+from tflite_lint.editing.facts import short_label
+from tflite_lint.editing.findings import Finding, findings_of
+from tflite_lint.editing.markdown import escaped
+from tflite_lint.engine import check_file
+from tflite_lint.formats import CARRIER_SUFFIXES, MODEL_SUFFIXES
+from tflite_lint.model import Span
+from tflite_lint.patterns import absolute
+from tflite_lint.reporters.html import render_html
+from tflite_lint.settings import Options
+from tflite_lint.words import count
+
+_STRING = re.compile(r"""(["'])(?P<text>[^"']*)\1""")
+_MOST_FINDINGS = 5
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    """What is kept of a report: words only, so that neither the model nor its file stays open."""
+
+    findings: tuple[Finding, ...]
+    description: str | None  # Markdown; None for a C or .bin file that holds no model
+    dependencies: frozenset[Path]
+    # The text before each span's start and end on their lines, from which any unit of columns can be counted.
+    lead_ins: Mapping[Span, tuple[str, str]]
+
+
+def may_hold_model(path: Path) -> bool:
+    return path.suffix.lower() in MODEL_SUFFIXES + CARRIER_SUFFIXES
+
+
+def find_model_files(folder: Path) -> list[Path]:
+    """Those that `tflite-lint check FOLDER` takes."""
+    return [path for path in map(Path, find_files([str(folder)], SettingsResolver())) if may_hold_model(path)]
+
+
+def check_model_file(path: Path, editor_defaults: Options) -> ModelFile:
+    report = _report(path, editor_defaults)
+    findings = list(findings_of(report))
+    diagnostics = [finding.diagnostic for finding in findings]
+    spans = {d.span for d in diagnostics if d.span} | {related.span for d in diagnostics for related in d.related}
+    return ModelFile(
+        tuple(findings),
+        _describe(path, report, findings) if report.models or findings else None,
+        frozenset(absolute(Path(dependency)) for dependency in report.dependencies),
+        {span: _lead_ins(Path(span.path or path), span) for span in spans},
+    )
+
+
+def model_page(path: Path, editor_defaults: Options) -> str:
+    """The page of `--output-format html`."""
+    return render_html([_report(path, editor_defaults)])
+
+
+def model_named_at(line: str, column: int, folders: Iterable[Path]) -> Path | None:
+    """The model file that the string at this 1-based column names, from the first folder that has it."""
+    names = [found["text"] for found in _STRING.finditer(line) if found.start() < column <= found.end()]
+    paths = (folder / os.path.expanduser(name) for folder in folders for name in names)
+    return next((absolute(path) for path in paths if may_hold_model(path) and os.path.isfile(path)), None)
+
+
+def _report(path: Path, editor_defaults: Options) -> FileReport:
+    return check_file(str(path), SettingsResolver(editor_defaults=editor_defaults))
+
+
+def _lead_ins(path: Path, span: Span) -> tuple[str, str]:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        lines = list(islice(file, span.line - 1, span.end_line)) or [""]
+    return lines[0][: span.column - 1], lines[-1][: span.end_column - 1]
+
+
+def _describe(path: Path, report: FileReport, findings: list[Finding]) -> str:
+    lines = [f"**{escaped(path.name)}**", ""]
+    for checked in report.models:
+        name = f"{checked.model.name}, " if len(report.models) > 1 else ""
+        lines += (f"- {escaped(f'{name}{short_label(r.target)}: {r.summary}')}" for r in checked.targets)
+    for finding in findings[:_MOST_FINDINGS]:
+        lines += ("", f"{finding.diagnostic.severity.value}: {escaped(finding.diagnostic.message)}")
+    if len(findings) > _MOST_FINDINGS:
+        lines += ("", f"and {count(len(findings) - _MOST_FINDINGS, 'more finding')}")
+    return "\n".join(lines)

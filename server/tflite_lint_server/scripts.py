@@ -1,0 +1,120 @@
+"""When each open script is checked: after a pause in typing, and again when something that it reads changes."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from enum import Enum, auto
+from pathlib import Path
+
+from tflite_lint.options import SettingsError
+from tflite_lint_server.board import Board, Diagnostics
+from tflite_lint_server.checking import Check, Checked
+from tflite_lint_server.client import Client
+from tflite_lint_server.preferences import EditorSettings
+from tflite_lint_server.watcher import Watcher, settings_files
+
+TARGETS_CHANGED = "$/tflite-lint/targetsChanged"
+_SECONDS_TO_FINISH_A_LINE = 3.0
+_log = logging.getLogger(__name__)
+
+
+class Cause(Enum):
+    OWN_EDIT = auto()  # the client asks for new hints and lenses by itself
+    OTHER_EDIT = auto()  # in a module that the script imports, or in one of a notebook's cells
+    NO_EDIT = auto()
+
+
+class Scripts:
+    def __init__(self, client: Client, settings: EditorSettings, board: Board, watcher: Watcher) -> None:
+        self._client, self._settings, self._board, self._watcher = client, settings, board, watcher
+        self._thread = ThreadPoolExecutor(1)
+        self._pending: dict[str, asyncio.Task[None]] = {}
+        self._causes: dict[str, set[Cause]] = {}
+        self.results: dict[str, Checked | None] = {}  # by the URI of each open script
+
+    def edited(self, uri: str, is_new: bool = False) -> None:
+        documents = self._client.documents
+        is_notebook = documents.get_notebook_document(notebook_uri=uri) is not None
+        if is_notebook or documents.is_python(uri):
+            path = documents.path_of(uri)
+            pause = 0 if is_new else self._settings.for_path(path).get("debounceMs") / 1000
+            self.results.setdefault(uri, None)
+            self._schedule(uri, Cause.OTHER_EDIT if is_notebook else Cause.OWN_EDIT, pause)
+            self.file_changed(path, Cause.OTHER_EDIT, pause)
+
+    def closed(self, uri: str) -> None:
+        if task := self._pending.pop(uri, None):
+            task.cancel()
+        self.results.pop(uri, None)
+        self._causes.pop(uri, None)
+        self._watcher.forget(uri)
+        self._board.post(uri, {})
+        self.file_changed(self._client.documents.path_of(uri))  # what was not saved is gone
+        self._board.announce(self._pending)
+
+    def file_changed(self, path: Path, cause: Cause = Cause.NO_EDIT, pause: float = 0) -> None:
+        for uri, checked in self.results.items():
+            # A first check that is under way may turn out to have read the file.
+            reads_it = checked.depends_on(path) if checked else uri in self._pending
+            if reads_it and self._client.documents.path_of(uri) != path:
+                self._schedule(uri, cause, pause)
+
+    def check_all(self, pause: float = 0) -> None:
+        for uri in self.results:
+            self._schedule(uri, Cause.NO_EDIT, pause)
+
+    async def settle(self) -> None:
+        """Until the results are those of the latest edit and settings."""
+        await self._settings.loaded.wait()
+        while self._pending:
+            await asyncio.wait(list(self._pending.values()))
+
+    def _schedule(self, uri: str, cause: Cause, pause: float) -> None:
+        """A check that is under way is left to finish in its thread, and its result is dropped."""
+        if stale := self._pending.get(uri):
+            stale.cancel()
+        self._causes.setdefault(uri, set()).add(cause)
+        self._pending[uri] = self._client.start(self._check(uri, pause))
+
+    async def _check(self, uri: str, pause: float) -> None:
+        await asyncio.sleep(pause)
+        await self._settings.loaded.wait()
+        documents, checked = self._client.documents, None
+        path, is_typing = documents.path_of(uri), Cause.NO_EDIT not in self._causes[uri]
+        try:
+            defaults = self._settings.for_path(path).editor_defaults
+            check = Check(documents.snapshot(uri), defaults, documents.position_codec, self.results[uri], is_typing)
+            checked = await asyncio.wrap_future(self._thread.submit(check.run))
+        except SettingsError as error:
+            self._client.complain(str(error))
+        except Exception:
+            _log.exception("Checking %s failed through a bug in tflite-lint; please report it", path)
+        del self._pending[uri]
+        self._watcher.follow(uri, settings_files([path.parent]) | (checked.dependencies if checked else set()))
+        self._show(uri, checked, self._causes.pop(uri))
+        if checked and checked.is_provisional:
+            asyncio.get_running_loop().call_later(_SECONDS_TO_FINISH_A_LINE, self._take_as_finished, uri, checked)
+
+    def _take_as_finished(self, uri: str, provisional: Checked) -> None:
+        if self.results.get(uri) is provisional and uri not in self._pending:
+            self._schedule(uri, Cause.NO_EDIT, 0)
+
+    def _show(self, uri: str, checked: Checked | None, causes: set[Cause]) -> None:
+        before, self.results[uri] = self.results[uri], checked
+        notebook = self._client.documents.get_notebook_document(notebook_uri=uri)
+        own = [cell.document for cell in notebook.cells] if notebook else [uri]
+        diagnostics: dict[str, Diagnostics] = {document: [] for document in own}
+        for shown in checked.shown if checked else ():
+            diagnostics.setdefault(shown.uri, []).append(shown.diagnostic)
+        self._board.post(uri, diagnostics)
+        self._board.announce(self._pending)
+        if checked_targets(checked) != checked_targets(before):
+            self._client.lsp.protocol.notify(TARGETS_CHANGED, {})
+        if causes != {Cause.OWN_EDIT} and any(result and result.report.models for result in (before, checked)):
+            self._client.refresh_annotations()
+
+
+def checked_targets(checked: Checked | None) -> tuple[str, ...]:
+    return tuple(result.target for model in (checked.report.models[:1] if checked else ()) for result in model.targets)

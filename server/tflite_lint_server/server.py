@@ -1,0 +1,93 @@
+"""Which message of the protocol goes where."""
+
+from __future__ import annotations
+
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from tflite_lint import __version__
+from tflite_lint_server import requests
+from tflite_lint_server.session import Session
+
+_NOTEBOOKS = types.NotebookDocumentSyncOptions([types.NotebookDocumentFilterWithNotebook(notebook="*")])
+_REQUESTS: list[tuple[str, Callable[[Session, Any], Awaitable[object]], object]] = [
+    (types.TEXT_DOCUMENT_DIAGNOSTIC, requests.diagnostics, types.DiagnosticOptions(True, False, "tflite-lint")),
+    (types.TEXT_DOCUMENT_HOVER, requests.hover, None),
+    (types.TEXT_DOCUMENT_INLAY_HINT, requests.inlay_hints, None),
+    (types.TEXT_DOCUMENT_CODE_LENS, requests.code_lenses, None),
+    (types.TEXT_DOCUMENT_CODE_ACTION, requests.code_actions, types.CodeActionOptions([types.CodeActionKind.QuickFix])),
+    ("tflite-lint/targets", requests.targets, None),
+    ("tflite-lint/page", requests.page, None),
+]
+
+
+def _reconfigure(session: Session, params: types.DidChangeConfigurationParams) -> None:
+    session.settings.receive(params.settings)
+    session.reload_settings()
+
+
+def _files_changed(session: Session, params: types.DidChangeWatchedFilesParams) -> None:
+    for change in params.changes:
+        session.watcher.report(session.documents.path_of(change.uri), change.type != types.FileChangeType.Changed)
+
+
+_NOTIFICATIONS: dict[str, Callable[[Session, Any], None]] = {
+    types.INITIALIZED: lambda session, _: session.start(),
+    types.TEXT_DOCUMENT_DID_OPEN: lambda session, p: session.scripts.edited(p.text_document.uri, is_new=True),
+    types.TEXT_DOCUMENT_DID_CHANGE: lambda session, p: session.scripts.edited(p.text_document.uri),
+    types.TEXT_DOCUMENT_DID_CLOSE: lambda session, p: session.scripts.closed(p.text_document.uri),
+    types.NOTEBOOK_DOCUMENT_DID_OPEN: lambda session, p: session.scripts.edited(p.notebook_document.uri, is_new=True),
+    types.NOTEBOOK_DOCUMENT_DID_CHANGE: lambda session, p: session.scripts.edited(p.notebook_document.uri),
+    types.NOTEBOOK_DOCUMENT_DID_CLOSE: lambda session, p: session.scripts.closed(p.notebook_document.uri),
+    types.WORKSPACE_DID_CHANGE_CONFIGURATION: _reconfigure,
+    types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: lambda session, _: session.reload_settings(),
+    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: _files_changed,
+}
+
+
+class Server(LanguageServer):
+    session: Session | None = None
+
+    def __init__(self) -> None:
+        super().__init__("tflite-lint", __version__, notebook_document_sync=_NOTEBOOKS)
+        self.has_shut_down = False
+        self.feature(types.INITIALIZE)(lambda params: setattr(self, "session", Session(self, params)))
+        self.feature(types.SHUTDOWN)(lambda _: setattr(self, "has_shut_down", True))
+        for method, handler in _NOTIFICATIONS.items():
+            self._on_notification(method, handler)
+        for method, answer, options in _REQUESTS:
+            self._on_request(method, answer, options)
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """To the log: a message box for each keystroke in a troubled document would be worse than the trouble."""
+        logging.getLogger(__name__).error("%s", error, exc_info=error)
+
+    def _on_notification(self, method: str, handler: Callable[[Session, Any], None]) -> None:
+        @self.feature(method)
+        def handle(params: Any) -> None:
+            if self.session:
+                handler(self.session, params)
+
+    def _on_request(self, method: str, answer: Callable[[Session, Any], Awaitable[object]], options: object) -> None:
+        @self.feature(method, options)
+        async def handle(params: Any) -> object:
+            return await answer(self.session, params) if self.session else None
+
+
+def serve() -> int:
+    """Speaks on stdin and stdout until the client leaves. The log goes to stderr."""
+    logging.basicConfig(stream=sys.stderr, format="%(levelname)s %(message)s")
+    logging.getLogger("pygls").setLevel(logging.ERROR)  # it warns of each cancellation that comes too late
+    warnings.simplefilter("ignore")  # Python's remarks on the user's code, such as an odd escape in a string
+    server = Server()
+    server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))  # pygls closes what it is given
+    if server.session:
+        server.session.models.worker.stop()
+    return 0 if server.has_shut_down else 1

@@ -1,0 +1,78 @@
+import pytest
+
+import samples
+from conformance.sets import ROOT
+from tests.server.sources import CHANGED, CREATED, DELETED, codes, places, report
+
+
+@pytest.mark.parametrize("editor", ["pushed", "pulling"], indirect=True)
+def test_a_model_file_is_listed_until_it_is_mended_or_gone(editor, project, uri, cli):
+    model = uri(project("models/wide pool.tflite", samples.falls_back()))
+    report(editor, model, CREATED)
+    editor.wait_until(lambda: editor.shown(model))
+    (shown,) = editor.shown(model)
+    (printed,) = cli("check", "--target", "ethos-u55", "--output-format", "json").files[0]["models"][0]["diagnostics"]
+    assert shown["code"] == printed["rule"]
+    assert shown["message"].splitlines() == [
+        f"{printed['message']} (ethos-u55@5.2)",
+        'Operator 1 AVERAGE_POOL_2D "net/wide_pool"',
+        f"help: {printed['help']}",
+    ]
+
+    report(editor, uri(project("models/wide pool.tflite", b"half written")), CHANGED)
+    editor.wait_until(lambda: codes(editor.shown(model)) == ["unreadable-file"])
+    report(editor, uri(project("models/wide pool.tflite", samples.clean())), CHANGED)
+    editor.wait_until(lambda: not editor.shown(model))
+
+
+def test_models_move_with_their_folder(editor, project, uri, tmp_path):
+    report(editor, uri(project("old/pool.tflite", samples.falls_back())), CREATED)
+    editor.wait_until(lambda: editor.shown(uri("old/pool.tflite")))
+    (tmp_path / "old").rename("new")
+    report(editor, uri("old"), DELETED)
+    editor.wait_until(lambda: editor.shown(uri("new/pool.tflite")) and not editor.shown(uri("old/pool.tflite")))
+
+
+def test_a_finding_in_c_source_sits_on_the_array(editor, project, uri):
+    listed = ", ".join(map(hex, samples.falls_back().to_bytes()))
+    project("main.cc", "int main() {}\n")
+    source = uri(project("model.cc", f"// Birds\n/* 🐦 */ const unsigned char birds[] = {{{listed}}};\n"))
+    report(editor, source, CREATED)
+    editor.wait_until(lambda: editor.shown(source))
+    assert places(editor.shown(source)) == [((1, 29), (1, 34))]
+    assert "Operator 1 AVERAGE_POOL_2D" in editor.shown(source)[0]["message"]
+    assert uri("main.cc") not in editor.published
+
+
+def test_a_new_baseline_takes_effect(editor, project, uri, cli):
+    project("tflite-lint.toml", 'targets = ["ethos-u55"]')
+    model = uri(project("pool.tflite", samples.falls_back()))
+    report(editor, model, CREATED)
+    editor.wait_until(lambda: editor.shown(model))
+    assert cli("baseline").status == 0
+    report(editor, uri("tflite-lint-baseline.json"), CREATED)
+    editor.wait_until(lambda: not editor.shown(model))
+
+
+def test_a_models_page_is_the_command_lines(editor, project, uri, cli, tmp_path):
+    name = project("pool.tflite", samples.falls_back())
+    printed = cli("check", tmp_path / name, "--target", "ethos-u55", "--output-format", "html").out
+    assert editor.request("tflite-lint/page", uri=uri(name)) == {"html": printed}
+
+
+def test_a_paired_model_links_to_its_script(editor, project, uri):
+    for name in ("bird_big_pool.py", "bird_big_pool.tflite"):
+        project(name, (ROOT / "examples" / name).read_bytes())
+    project("tflite-lint.toml", 'source = "bird_big_pool.py"')
+    model, script = uri("bird_big_pool.tflite"), uri("bird_big_pool.py")
+
+    def linked_lines():
+        links = [link["location"] for shown in editor.shown(model) for link in shown["relatedInformation"]]
+        return [link["range"]["start"]["line"] for link in links if link["uri"] == script]
+
+    report(editor, model, CREATED)
+    editor.wait_until(linked_lines)
+    (line,) = linked_lines()
+    project("bird_big_pool.py", b"\n" + (ROOT / "examples" / "bird_big_pool.py").read_bytes())
+    report(editor, script, CHANGED)
+    editor.wait_until(lambda: linked_lines() == [line + 1])

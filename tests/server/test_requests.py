@@ -1,0 +1,81 @@
+import samples
+from benchmarks.lsp_client import at, between
+from tests.server.sources import HELPER, IMPORTER, SCRIPT, STRIDE, places
+
+EVERYWHERE = between((0, 0), (99, 0))
+
+
+def hover(editor, script, line, character):
+    answer = editor.ask("hover", script, position=at(line, character))
+    return answer and answer["contents"]["value"]
+
+
+def actions(editor, script, where=STRIDE):
+    return editor.ask("codeAction", script, range=between(*where), context={"diagnostics": []})
+
+
+def apply(editor, script, action):
+    for edit in reversed(action["edit"]["changes"][script]):
+        editor.edit(script, *places([edit])[0], edit["newText"])
+
+
+def test_hover_on_a_layer(editor, opened):
+    script = opened(SCRIPT)
+    assert hover(editor, script, 4, 12).splitlines() == [
+        "**Conv2D** becomes CONV_2D",
+        "",
+        "- Output shape: `[1, 96, 96, 16]`",
+        f"- MACs: {96 * 96 * 16 * 3 * 3 * 3:,}",
+        "- ethos-u55: on the NPU",
+    ]
+    assert hover(editor, script, 0, 3) is None
+
+
+def test_hover_on_a_finding_explains_its_rule(editor, opened, cli):
+    text = hover(editor, opened(SCRIPT), 5, 45)
+    assert "ethos-u55: **left to the CPU**" in text
+    assert cli("explain", "unsupported-stride").out.strip().splitlines()[-1] in text
+
+
+def test_hover_on_the_name_of_a_model_file(editor, opened, project):
+    project("out/[a]*.tflite", samples.falls_back())
+    script = opened('load("out/[a]*.tflite", "missing.tflite")\n', "tools/run.py")
+    assert hover(editor, script, 0, 8).startswith("**\\[a\\]\\*.tflite**\n\n- ethos-u55: 2 of 3 operators on the NPU")
+    assert hover(editor, script, 0, 28) is None
+
+
+def test_hints_and_lenses_until_they_are_turned_off(editor, opened, tmp_path):
+    script = opened(SCRIPT)
+    hints = {hint["position"]["line"]: hint for hint in editor.ask("inlayHint", script, range=EVERYWHERE)}
+    assert (hints[4]["position"], hints[4]["label"]) == (at(4, 48), "[1, 96, 96, 16]")
+    assert hints[6]["label"] == "[1, 24, 24, 32]"
+    (lens,) = editor.ask("codeLens", script)
+    assert (lens["range"]["start"]["line"], lens["command"]["title"]) == (7, "ethos-u55: 2 of 3 on the NPU")
+
+    editor.settings[tmp_path.as_uri()] = {"inlayHints": False, "codeLens": False}
+    editor.notify("workspace/didChangeConfiguration", settings=None)
+    assert editor.ask("inlayHint", script, range=EVERYWHERE) == editor.ask("codeLens", script) == []
+    assert editor.sent("workspace/inlayHint/refresh")
+
+
+def test_the_cores_fix_is_offered_and_clears_the_finding(editor, opened):
+    script = opened(SCRIPT.replace("strides=4", 'activation="elu"'))
+    fix = actions(editor, script)[0]
+    assert (fix["title"], fix["isPreferred"]) == ("Use relu as the activation (changes the model)", False)
+    apply(editor, script, fix)
+    assert editor.diagnostics(script) == []
+
+
+def test_a_rule_can_be_ignored_on_its_line(editor, opened):
+    script = opened(SCRIPT)
+    ignore = actions(editor, script)[-1]
+    assert ignore["title"] == "Ignore unsupported-stride on this line"
+    apply(editor, script, ignore)
+    assert editor.diagnostics(script) == []
+
+
+def test_a_helpers_finding_can_be_ignored_at_the_call(editor, opened, project):
+    project("blocks.py", HELPER)
+    script = opened(IMPORTER)
+    apply(editor, script, actions(editor, script, *places(editor.diagnostics(script)))[-1])
+    assert editor.diagnostics(script) == []

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Lints and packages the extension, then tests it in VS Code (code-server, in Chromium) and the server in Neovim.
+# Needs Node.js, Python and micromamba; installs the rest. Chromium comes from apt unless it is on PATH.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+CODE_SERVER=4.114.0
+NEOVIM=0.12.2
+export EDITORS="${XDG_CACHE_HOME:-$HOME/.cache}/tflite-lint/editors"
+
+if ! command -v chromium >/dev/null; then
+  as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+  $as_root apt-get -o Acquire::Retries=3 update -qq
+  $as_root env DEBIAN_FRONTEND=noninteractive apt-get -o Acquire::Retries=3 -o DPkg::Lock::Timeout=300 \
+    install -y -qq --no-install-recommends chromium fonts-dejavu-core >/dev/null
+fi
+
+if [ ! -e "$EDITORS/has-$CODE_SERVER-$NEOVIM" ]; then
+  rm -rf "$EDITORS"
+  micromamba create --quiet --yes --prefix "$EDITORS" --channel conda-forge "code-server=$CODE_SERVER" "nvim=$NEOVIM"
+  touch "$EDITORS/has-$CODE_SERVER-$NEOVIM"
+fi
+
+make --silent --directory .. .venv/has-core
+npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+npm run --silent lint
+npm run --silent package
+npm run --silent e2e

@@ -1,0 +1,67 @@
+/** An environment of the extension's own, made from the wheel that it carries. */
+
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import * as path from "node:path";
+import type * as vscode from "vscode";
+import { activeInterpreter } from "./environment";
+import { findOnPath, interpreterIn, IS_WINDOWS, mayRun, python, reason, run } from "./programs";
+
+const OLDEST_PYTHON = [3, 10] as const;
+const INTERPRETER_NAMES = ["python3", "python", ...[14, 13, 12, 11, 10].map((minor) => `python3.${minor}`)];
+const SUITABILITY_TEST = [
+  "import sys",
+  `if sys.version_info < (${OLDEST_PYTHON.join(", ")}): sys.exit('version %d.%d is too old' % sys.version_info[:2])`,
+  "import ensurepip, venv",
+].join("\n");
+
+export class OwnEnvironment {
+  private readonly wheel: string;
+  private readonly parent: string;
+  private readonly folder: string;
+  readonly interpreter: string;
+
+  constructor(
+    context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {
+    const bundled = context.asAbsolutePath("bundled");
+    this.wheel = path.join(bundled, readdirSync(bundled).find((name) => name.endsWith(".whl")) ?? "");
+    // Named after the wheel, so that an updated extension does not go on with the server of an older one.
+    const digest = createHash("sha256").update(readFileSync(this.wheel)).digest("hex");
+    this.parent = path.join(context.globalStorageUri.fsPath, "environments");
+    this.folder = path.join(this.parent, digest.slice(0, 12));
+    this.interpreter = interpreterIn(this.folder);
+  }
+
+  async install(): Promise<void> {
+    const base = await suitableInterpreter();
+    await rm(this.parent, { recursive: true, force: true });
+    try {
+      await run(python(base, "-m", "venv", this.folder), 300, this.log);
+      const pip = ["-m", "pip", "install", "--disable-pip-version-check", "--no-input", this.wheel];
+      await run(python(this.interpreter, ...pip), 900, this.log);
+    } catch (error) {
+      await rm(this.folder, { recursive: true, force: true });
+      throw error;
+    }
+  }
+}
+
+async function suitableInterpreter(): Promise<string> {
+  const names = IS_WINDOWS ? ["py", ...INTERPRETER_NAMES] : INTERPRETER_NAMES;
+  const interpreters = [await activeInterpreter(), ...names.flatMap(findOnPath)];
+  const tried: string[] = [];
+  for (const interpreter of new Set(interpreters)) {
+    if (!interpreter || !mayRun(interpreter)) continue;
+    try {
+      await run(python(interpreter, "-c", SUITABILITY_TEST), 60);
+      return interpreter;
+    } catch (error) {
+      tried.push(`${interpreter}: ${reason(error)}`);
+    }
+  }
+  const found = tried.length ? `Tried ${tried.join("; ")}` : "There is no Python on PATH";
+  throw new Error(`it needs Python ${OLDEST_PYTHON.join(".")} or newer, with venv. ${found}.`);
+}
