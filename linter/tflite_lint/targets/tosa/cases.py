@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from tflite_lint.model import Operator, is_known
 from tflite_lint.rules.indexing import fixed_values
-from tflite_lint.targets.tosa.tensors import data_of, is_quantized, is_static, is_unsigned, tosa_type
+from tflite_lint.targets.tosa.tensors import data_of, is_quantized, is_static, is_unsigned, state_of, tosa_type
 
 Case = Callable[[Operator], bool]
 
@@ -97,9 +97,24 @@ def permutes(op: Operator) -> bool:
     return not order or order != tuple(range(len(order)))
 
 
-def computed_indices(op: Operator) -> bool:
+def casts_indices(op: Operator) -> bool:
     """Constant indices are narrowed while converting."""
     return op.input(1).type != "int32" and not op.input(1).is_constant
+
+
+def reshapes_indices(op: Operator) -> bool:
+    indices = op.input(1)
+    is_one_row = op.name == "GATHER" and is_static(indices) and indices.shape[:-1] == (1,)
+    return not indices.is_constant and not is_one_row
+
+
+def is_used(op: Operator) -> bool:
+    return state_of(op) is not None
+
+
+def adds_zero_point(op: Operator) -> bool:
+    result = op.output()
+    return plain(op) and tosa_type(result) == "int8" and (not is_known(result.zero_point) or result.zero_point != 0)
 
 
 def retypes(op: Operator) -> bool:

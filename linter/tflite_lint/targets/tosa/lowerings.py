@@ -2,7 +2,8 @@
 
 Every row whose case holds adds its steps. `ADD` works in the type of the operator's data, `ADD:int32` in that type, and
 `RESCALE:in>int32` goes from one to another. `in`, `weights`, `indices` and `out` stand for the types of those tensors,
-and `sum` for the accumulator's. Steps that cannot fail where an earlier one passed are left out.
+`state` for a variable's, and `sum` for the accumulator's (`sum32` where that is 32 bits wide whatever the input).
+Steps that cannot fail where an earlier one passed are left out.
 """
 
 from __future__ import annotations
@@ -121,8 +122,9 @@ LOWERINGS: list[tuple[str, Case, str]] = [
     ("REVERSE_V2", when.always, "REVERSE"),
     ("BROADCAST_TO", when.narrow_integer, "CAST:in>int32 ADD:int32"),
     ("BROADCAST_TO", when.wide_number, "ADD"),
-    ("GATHER GATHER_ND", when.computed_indices, "CAST:indices>int32"),
-    ("GATHER GATHER_ND", when.always, "RESHAPE:int32 GATHER"),
+    ("GATHER GATHER_ND", when.casts_indices, "CAST:indices>int32"),
+    ("GATHER GATHER_ND", when.reshapes_indices, "RESHAPE:int32"),
+    ("GATHER GATHER_ND", when.always, "GATHER"),
     ("ONE_HOT SCATTER_ND SPARSE_TO_DENSE", when.always, "RESHAPE:int32 SCATTER"),
     ("RESIZE_NEAREST_NEIGHBOR", when.reshapes, "RESIZE:in>out"),
     ("RESIZE_BILINEAR", when.plain, "RESIZE:in>out"),
@@ -132,6 +134,7 @@ LOWERINGS: list[tuple[str, Case, str]] = [
     ("CAST", when.casts_from_int32, "CAST:int32>out"),
     ("CAST", when.casts_directly, "CAST:in>out"),
     ("QUANTIZE", when.plain, "MUL CAST:in>out"),
+    ("QUANTIZE", when.adds_zero_point, "CAST:int32>out"),
     ("QUANTIZE", when.quantized, "RESCALE2:in>out"),
     ("DEQUANTIZE", when.retypes, "CAST:in>out"),
     ("FAKE_QUANT", when.always, "MINIMUM FLOOR"),
@@ -139,10 +142,9 @@ LOWERINGS: list[tuple[str, Case, str]] = [
     ("SHAPE RANK ZEROS_LIKE", when.always, "CONST:out"),
     ("RFFT2D", when.always, "RFFT2D"),
     ("REAL IMAG", when.always, "SLICE:out"),
-    ("READ_VARIABLE", when.always, "VARIABLE:out"),
-    ("ASSIGN_VARIABLE", when.always, "VARIABLE"),
+    ("VAR_HANDLE", when.is_used, "VARIABLE:state"),
 ]
 
-# FILL has a lowering that never works. The others leave nothing behind, or their TOSA operator takes any type.
-_WITHOUT_STEPS = {"CALL_ONCE", "FILL", "VAR_HANDLE", "WHILE"}
+# FILL has a lowering that never works. The others leave nothing behind, or have no types of their own.
+_WITHOUT_STEPS = {"ASSIGN_VARIABLE", "CALL_ONCE", "FILL", "READ_VARIABLE", "WHILE"}
 LOWERED = frozenset(name for names, _, _ in LOWERINGS for name in names.split()) | _WITHOUT_STEPS

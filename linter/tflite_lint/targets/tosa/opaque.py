@@ -12,7 +12,7 @@ from tflite_lint.targets.stages import Row, remaining
 from tflite_lint.targets.tosa.boundaries import EVERY_OPERATOR
 from tflite_lint.targets.tosa.limits import RANK, short_lists
 from tflite_lint.targets.tosa.specification import TYPE_SUPPORT
-from tflite_lint.targets.tosa.tensors import is_quantized, is_unranked, tosa_type
+from tflite_lint.targets.tosa.tensors import is_quantized, is_unranked, state_of, tosa_type
 
 _OUTSIDE = "cut the model before this operator, and do this step in the application"
 _WITHOUT_CONSTANTS = f"""{COMPARISONS} ABS ADD CEIL CONCATENATION COS EXP FLOOR LOG LOGICAL_AND LOGICAL_NOT LOGICAL_OR
@@ -76,8 +76,8 @@ def _loop_is_closed(op: Operator) -> str | None:
     "pass the state as an extra input and output of the model, or convert without _experimental_variable_quantization",
 )
 def _variable_is_plain(op: Operator) -> str | None:
-    value = op.output() if op.name == "READ_VARIABLE" else op.input(1)
-    return f"a quantized {value.type} variable" if is_quantized(value) else None
+    state = state_of(op)
+    return f"a quantized {state.type} variable" if state and is_quantized(state) else None
 
 
 _HAS_FIRST_VALUE = Constraint(
@@ -99,5 +99,5 @@ def check_variables_are_set(assessment: Assessment) -> None:
 
 DEMANDS = [
     Row("WHILE", _loop_is_closed, short_lists("WHILE_LOOP")),
-    Row("ASSIGN_VARIABLE READ_VARIABLE", _variable_is_plain),
+    Row("VAR_HANDLE", _variable_is_plain),
 ]

@@ -190,7 +190,8 @@ DEMANDS = [
         f"{CLAMPS} CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED LEAKY_RELU MEAN MUL SOFTMAX SUM TRANSPOSE_CONV",
         *for_types("int16", zero_point_is(0, DATA, OUTPUT), of=DATA),
     ),
-    Row(f"{_BINARY} {COMPARISONS} DIV POW", same_type(INPUTS).when("without quantization", cases.plain)),
+    Row(f"{_BINARY} DIV POW", same_type(INPUTS, OUTPUT).when("without quantization", cases.plain)),
+    Row(COMPARISONS, same_type(INPUTS)),
     Row("BATCH_MATMUL", same_kind(INPUTS), per_tensor(INPUTS), _batches_match),
     Row(
         WITH_ACTIVATION,

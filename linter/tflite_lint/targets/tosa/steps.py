@@ -12,7 +12,7 @@ from tflite_lint.targets.stages import Row
 from tflite_lint.targets.tosa.cases import Case
 from tflite_lint.targets.tosa.lowerings import DOUBLE_RESCALE, LOWERINGS
 from tflite_lint.targets.tosa.specification import TYPE_SUPPORT, Types
-from tflite_lint.targets.tosa.tensors import data_of, tosa_type
+from tflite_lint.targets.tosa.tensors import data_of, state_of, tosa_type
 from tflite_lint.words import either, listing
 
 _WIDE_SUM = {"int8": "int32", "int16": "int48"}
@@ -21,6 +21,7 @@ _SYMBOLS: dict[str, Callable[[Operator], str]] = {
     "out": lambda op: tosa_type(op.output()),
     "weights": lambda op: tosa_type(op.input(1)),
     "indices": lambda op: tosa_type(op.input(1)),
+    "state": lambda op: tosa_type(state_of(op) or op.output()),
     "sum": lambda op: _WIDE_SUM.get(tosa_type(data_of(op)), tosa_type(op.output())),
     "sum32": lambda op: "float32" if data_of(op).is_float else "int32",
 }

@@ -6,8 +6,10 @@ from tflite_lint.model import Operator, Tensor, is_known
 from tflite_lint.rules.operands import Operand
 
 # Where the first input is not the data.
-_DATA_INPUT = {"FILL": 1, "ONE_HOT": 2, "SCATTER_ND": 1, "SELECT": 1, "SELECT_V2": 1, "SPARSE_TO_DENSE": 2, "SPLIT": 1}
-_DATA_INPUT |= {"TRANSPOSE_CONV": 2, "ASSIGN_VARIABLE": 1}
+_DATA_INPUT = {
+    **dict.fromkeys(("FILL", "SCATTER_ND", "SELECT", "SELECT_V2", "SPLIT"), 1),
+    **dict.fromkeys(("ONE_HOT", "SPARSE_TO_DENSE", "TRANSPOSE_CONV"), 2),
+}
 
 
 def data_of(op: Operator) -> Tensor:
@@ -15,6 +17,14 @@ def data_of(op: Operator) -> Tensor:
 
 
 DATA = Operand("input", lambda op: [data_of(op)])
+
+
+def state_of(handle: Operator) -> Tensor | None:
+    """A value that is read from, or written to, the variable of a VAR_HANDLE."""
+    for user in handle.graph.successors(handle):
+        if user.name in ("ASSIGN_VARIABLE", "READ_VARIABLE"):
+            return user.output() if user.name == "READ_VARIABLE" else user.input(1)
+    return None
 
 
 def is_unsigned(tensor: Tensor) -> bool:
