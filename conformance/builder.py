@@ -79,6 +79,7 @@ class Graph:
     operators: list[OperatorSpec] = field(default_factory=list)
     inputs: list[TensorSpec] = field(default_factory=list)
     outputs: list[TensorSpec] | None = None
+    name: str | None = None
 
     def tensor(
         self,
@@ -284,6 +285,7 @@ class _Writer:
     def subgraph(self, graph: Graph) -> int:
         return self.table(
             "SubGraph",
+            name=graph.name,
             tensors=[self.tensor(spec) for spec in graph.tensors],
             operators=[self.operator(spec) for spec in graph.operators],
             inputs=_indices(graph.inputs),
