@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from tflite_lint.diagnostics import Diagnostic, Fix, Severity
 from tflite_lint.model import Model, Operator, Related, Span
+from tflite_lint.script_findings.merging import FIX_BATCH_SIZE
 from tflite_lint.scripts.converter.loops import TENSOR_LIST
 from tflite_lint.scripts.converter.quantize import has_integer_form
 from tflite_lint.scripts.keras.converters import Conversion
@@ -62,8 +63,7 @@ def refused_operators(conversion: Conversion, model: Model, batch_fixes: Sequenc
         flex = [op for op in operators if op.is_flex]
         if lists and not keeps_lists:
             message = f"{layer} does not convert with an open batch size: its loop needs a fixed one."
-            advice = "fix the batch size before converting, with Input(..., batch_size=1)"
-            yield _failure(message, advice, span, *lists, related=related, fixes=tuple(batch_fixes))
+            yield _failure(message, FIX_BATCH_SIZE, span, *lists, related=related, fixes=tuple(batch_fixes))
         elif loops and not lists and scheme.activations != "float32":
             message = f"{layer} becomes a loop (WHILE), which crashes the converter when it calibrates for integers."
             advice = "set unroll=True, or use the LSTM layer of tf_keras, which becomes one operator"

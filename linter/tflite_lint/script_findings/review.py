@@ -9,7 +9,7 @@ from tflite_lint.diagnostics import Diagnostic, Severity
 from tflite_lint.model import Operator, Related, Span, is_known
 from tflite_lint.script_findings import fixes
 from tflite_lint.script_findings.failures import refused_operators, refused_settings, setting_span
-from tflite_lint.scripts.converter.loops import TENSOR_LIST
+from tflite_lint.script_findings.merging import Merger
 from tflite_lint.scripts.prediction import Prediction
 from tflite_lint.scripts.project import Project
 from tflite_lint.words import count, listing
@@ -33,11 +33,15 @@ class Review:
 
     def diagnostics(self, found: tuple[Diagnostic, ...]) -> list[Diagnostic]:
         reviewed = [self._placed(diagnostic) for diagnostic in found if diagnostic.rule != "not-checked"]
-        reviewed = [*self._merged(reviewed), *self._unchecked([d for d in found if d.rule == "not-checked"])]
+        reviewed = Merger(self._model, self._prediction.traced.graph.specs, self._batch_fixes).merged(reviewed)
         if self._conversion:
+            for failure in refused_operators(self._conversion, self._model, self._batch_fixes):
+                # What a target would say of a layer that does not even convert is beside the point.
+                moot = [d for d in reviewed if d.span == failure.span and d.rule not in _SETTINGS_AT_FAULT]
+                operators = dict.fromkeys(position for d in (failure, *moot) for position in d.operators)
+                reviewed = [*(d for d in reviewed if d not in moot), replace(failure, operators=tuple(operators))]
             reviewed += refused_settings(self._conversion)
-            reviewed += refused_operators(self._conversion, self._model, self._batch_fixes)
-        return reviewed
+        return [*reviewed, *self._unchecked([d for d in found if d.rule == "not-checked"])]
 
     def calls_behind(self, diagnostic: Diagnostic) -> list[Span]:
         """Where else a comment may ignore it: on its layer's call, or on the call into an imported helper."""
@@ -61,41 +65,10 @@ class Review:
         related = diagnostic.related
         if conversion and rule == "flex-operator" and "SELECT_TF_OPS" in conversion.names("supported_ops"):
             related += (Related(setting_span(conversion, "supported_ops"), "SELECT_TF_OPS lets it into the model"),)
-        if any(op.name.startswith(TENSOR_LIST) for op in operators):
-            advice = "fix the batch size with Input(..., batch_size=1), and then remove SELECT_TF_OPS"
-            return replace(diagnostic, help=advice, related=related, fixes=self._batch_fixes)
-        if rule in ("shape-arithmetic", "dynamic-shape") or any(
-            "BATCH" in op.name and "ND" in op.name for op in operators
-        ):
+        if any(op.name in ("SPACE_TO_BATCH_ND", "BATCH_TO_SPACE_ND") for op in operators):
             return replace(diagnostic, fixes=self._batch_fixes)
         swaps = tuple(fixes.swap_activation(operators, self._project))
         return replace(diagnostic, span=diagnostic.span or self._model.span, related=related, fixes=swaps)
-
-    def _merged(self, diagnostics: list[Diagnostic]) -> Iterator[Diagnostic]:
-        """All that an open batch size adds is one finding, on the input."""
-        declaration = next((spec.declaration for spec in self._open if spec.declaration), None)
-        groups: dict[tuple[str | None, Severity], list[Diagnostic]] = {}
-        for diagnostic in diagnostics:
-            if declaration and diagnostic.rule == "shape-arithmetic" and "batch size" in diagnostic.message:
-                groups.setdefault((diagnostic.target, diagnostic.severity), []).append(diagnostic)
-            else:
-                yield diagnostic
-        for first, *others in groups.values() if declaration else ():
-            operators = [op for diagnostic in (first, *others) for op in self._operators(diagnostic)]
-            origins = {op.origin.span: op.origin for op in operators if op.origin}
-            layers = listing(dict.fromkeys(origin.layer for origin in origins.values()), limit=3)
-            yield replace(
-                first,
-                message=f"The batch size is open, so shapes are worked out at run time for {layers}: "
-                f"{_consequence(first, len(operators))}",
-                help="fix the batch size before converting, with Input(..., batch_size=1)",
-                operators=tuple(dict.fromkeys(op.position for op in operators)),
-                span=declaration.span if declaration else None,
-                related=tuple(Related(span, f"{o.layer} needs the batch size") for span, o in origins.items())[
-                    :_MOST_RELATED
-                ],
-                identity="open batch size",
-            )
 
     def _unchecked(self, found: list[Diagnostic]) -> Iterator[Diagnostic]:
         """One note for all targets."""
@@ -119,13 +92,6 @@ class Review:
             origins[0].span,
             origins[0].related + tuple(Related(origin.span, "and here") for origin in origins[1:_MOST_RELATED]),
         )
-
-
-def _consequence(diagnostic: Diagnostic, operators: int) -> str:
-    if diagnostic.severity is Severity.ERROR:
-        return "the target refuses the model for this."
-    host = diagnostic.message.rpartition(" back to ")[2]
-    return f"{count(operators, 'operator')} {'falls' if operators == 1 else 'fall'} back to {host}"
 
 
 def _converts_at_end(op: Operator) -> bool:

@@ -8,13 +8,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from tflite_lint.model import UNKNOWN, Span
+from tflite_lint.model.graph import UNKNOWN_PREFIX
 from tflite_lint.scripts.converter.graph import Function as GraphFunction
 from tflite_lint.scripts.converter.graph import TooManyNodes, Value
 from tflite_lint.scripts.keras.arguments import tensors_in
 from tflite_lint.scripts.keras.converters import Conversion
 from tflite_lint.scripts.keras.exporting import Concrete, Graph, concrete_of
 from tflite_lint.scripts.keras.layer import Layer, layer_in
-from tflite_lint.scripts.keras.library import Library
+from tflite_lint.scripts.keras.library import ONLY_IN_LEGACY, Library
 from tflite_lint.scripts.keras.models import Model
 from tflite_lint.scripts.keras.session import Spec
 from tflite_lint.scripts.project import Project
@@ -53,18 +54,21 @@ def trace(project: Project) -> Trace:
     for choices in waiting:
         run = _Pass(project, choices, steps)
         models = run.models(probes=not choices.taken)
-        found.models += [model for model in models if not choices.taken or _signature(model) not in seen]
-        seen.update(map(_signature, models))
+        earlier = set(seen)
+        for model in models:
+            layers, settings = _signature(model), model.conversion and model.conversion.scheme
+            if layers not in earlier and (layers, settings) not in seen:
+                found.models.append(model)
+            seen.update((layers, (layers, settings)))
         if not choices.taken:
             found.unseen = [conversion for conversion in run.library.conversions if conversion.graph is None]
             found.is_cut_short = run.is_cut_short
         steps = run.interpreter.steps
         if steps <= 0 or run.is_cut_short:
             break
-        tried = [other.taken for other in waiting]
         for name, value in choices.others:
-            is_new = all(taken.get(name, UNKNOWN) is not value for taken in tried) and name not in choices.taken
-            if is_new and len(waiting) < _MOST_PASSES and not any(taken.get(name) == value for taken in tried):
+            is_new = name not in choices.taken and not any(other.taken.get(name) == value for other in waiting)
+            if is_new and len(waiting) < _MOST_PASSES:
                 waiting.append(Choices(choices.taken | {name: value}))
     found.is_cut_short |= len(found.models) > _MOST_MODELS
     del found.models[_MOST_MODELS:]
@@ -73,13 +77,14 @@ def trace(project: Project) -> Trace:
 
 def _signature(model: Traced) -> Hashable:
     return tuple(
-        (node.name, node.origin and node.origin.span, repr(node.options)) for node in model.graph.function.nodes()
+        (node.name, node.origin and node.origin.span, repr((node.options, node.output.shape)))
+        for node in model.graph.function.nodes()
     )
 
 
 class _Pass:
     def __init__(self, project: Project, choices: Choices, steps: int) -> None:
-        self.library = Library()
+        self.library = Library(needs_legacy=bool(ONLY_IN_LEGACY.search(project.main.text)))
         self.interpreter = Interpreter(project, self.library, choices, steps)
         self.is_cut_short = False
         self._module = Module(self.interpreter, project.main.path, project.main, "__main__")
@@ -137,7 +142,7 @@ class _Pass:
 
     @staticmethod
     def _is_informative(function: GraphFunction) -> bool:
-        return any(node.name != "IDENTITY" and ":" not in node.name[:8] for node in function.nodes())
+        return any(node.name != "IDENTITY" and not node.name.startswith(UNKNOWN_PREFIX) for node in function.nodes())
 
     @staticmethod
     def _place_of(model: Model) -> Span:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from tflite_lint.model import TRAINED, UNKNOWN, UnknownValueError
+from tflite_lint.model import TRAINED, UNKNOWN, UnknownValueError, is_known
 from tflite_lint.scripts.converter import shapes
-from tflite_lint.scripts.converter.graph import MOST_NODES, Builder, Node, Shape, TooManyNodes, Value
+from tflite_lint.scripts.converter.graph import MOST_NODES, Builder, Node, Shape, TooManyNodes, Value, same_shape
 
 INTEGERS = ("int32", "int64")
 _TYPED_BY = {"TRANSPOSE_CONV": 2, "CONV_3D_TRANSPOSE": 2, "FILL": 1, "SELECT": 1, "SELECT_V2": 1, "SPLIT": 1}
@@ -21,12 +22,14 @@ def emit(name: str, *inputs: Value | None, shape: Any = None, dtype: str | None 
     node.is_inferred = shape is None
     dtype = dtype or ("bool" if name in shapes.COMPARISONS else node.inputs[_TYPED_BY.get(name, 0)].dtype)
     output = Value(shapes.infer(node) if shape is None else shape, dtype)
+    if shape is None and any(value and value.inferred for value in inputs):
+        seen = [value and replace(value, shape=value.inferred or value.shape) for value in inputs]
+        inferred = shapes.infer(_node(name, seen, options))
+        output.inferred = inferred if is_known(inferred) and not same_shape(inferred, output.shape) else None
     builder = _builder_of(inputs)
     if dtype in INTEGERS and name in _SIZES:
         output.data = _sizes(node)
-        # The converter folds a GATHER only when all of its input is constant.
-        is_settled = output.data is not None and not any(size is None for size in output.data)
-        if is_settled and (name != "GATHER" or builder is None):
+        if output.data is not None and not any(size is None for size in output.data):
             output.fill = output.data[0] if len(output.data) == 1 and isinstance(output.data[0], int) else None
             return output
     if builder is None or (name == "SHAPE" and node.inputs[0].is_static):
@@ -120,9 +123,10 @@ def _joined(node: Node, *parts: Any) -> Any:
 
 
 _SIZES: dict[str, Callable[..., Any]] = {
-    "SHAPE": lambda node, _: node.inputs[0].shape,
+    "SHAPE": lambda node, _: node.inputs[0].inferred or node.inputs[0].shape,
     "STRIDED_SLICE": _part,
-    "GATHER": lambda _, sizes, indices: [sizes[index] for index in indices],
+    # The converter folds this only when all of its input is constant.
+    "GATHER": lambda node, sizes, indices: [sizes[i] if node.inputs[0].is_constant else None for i in indices],
     **dict.fromkeys(("PACK", "CONCATENATION"), _joined),
     **dict.fromkeys(("RESHAPE", "EXPAND_DIMS", "CAST", "IDENTITY"), lambda _, sizes, *__: sizes),
     "REDUCE_PROD": lambda _, sizes, __: [shapes.product(sizes)],

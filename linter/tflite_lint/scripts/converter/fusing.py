@@ -78,7 +78,7 @@ def maximum_as_relu(node: Node) -> Value | None:
 
 @REWRITES.of("SQUARE")
 def square_of_difference(node: Node) -> Value | None:
-    difference = only_from(node.inputs[0], "SUB")
+    difference = only_from(node.inputs[0], "SUB") if node.output.rank <= 4 else None
     return emit("SQUARED_DIFFERENCE", *difference.inputs) if difference and difference.activation == "NONE" else None
 
 
@@ -120,6 +120,8 @@ def fold_into_weights(node: Node) -> Value | None:
     before = only_from(x, *WEIGHTED)
     if not before or before.activation != "NONE" or not constant.is_constant or not _is_per_channel(constant):
         return None
+    if (before.name, node.name) == ("FULLY_CONNECTED", "SUB"):
+        return None
     kernel, bias = WEIGHTED[before.name]
     if not before.inputs[kernel].is_constant or not same_shape(x.shape, node.output.shape):
         return None
@@ -130,9 +132,9 @@ def fold_into_weights(node: Node) -> Value | None:
     return remade(before, *inputs, absorbing=node, fused_activation_function=node.activation)
 
 
-@REWRITES.of("ADD MUL")
+@REWRITES.of("ADD")
 def combine_constants(node: Node) -> Value | None:
-    """(x + a) + b as x + (a + b), and the same for products."""
+    """(x + a) + b as x + (a + b)."""
     x, constant = node.inputs
     before = only_from(x, node.name)
     if before and constant.is_constant and (found := with_constant(before)):
@@ -154,7 +156,7 @@ def absorb_input_scaling(node: Node) -> Value | None:
         return None
     if before.name == "MUL":
         return remade(node, x, *node.inputs[1:], absorbing=before)
-    if is_dense or node.options["padding"] == "VALID":
+    if node.inputs[2] if is_dense else node.options["padding"] == "VALID":
         return remade(node, x, node.inputs[1], weights(node.output.shape[-1]), absorbing=before)
     return None
 

@@ -51,6 +51,7 @@ class Value:
     data: Any = None
     fill: float | None = None  # of a constant whose values are all the same
     is_variable: bool = False
+    inferred: Shape | None = None  # the shape that the converter works out, where it knows less than the script
     quantization: Quantization | None = None
     readers: int = 0
     replacement: Value | None = None

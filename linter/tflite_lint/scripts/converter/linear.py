@@ -9,7 +9,7 @@ from typing import Any
 from tflite_lint.model import UNKNOWN, is_known
 from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.emit import emit
-from tflite_lint.scripts.converter.graph import Size, Value, filled, is_size, pairs, scalar, vector, weights
+from tflite_lint.scripts.converter.graph import Size, Value, filled, pairs, scalar, vector, weights
 from tflite_lint.scripts.converter.shapes import axis_of, product
 
 
@@ -106,11 +106,9 @@ def project(x: Value, units: Size, kernel: Value | None = None) -> Value:
 
 def tensordot(x: Value, units: Size) -> Value:
     """The same product, by way of a matrix of all the other axes."""
-    if not is_known(x.shape) or x.rank <= 2:
+    if not is_known(x.shape) or x.rank <= 2 or x.is_static:
         return project(x, units)
     *outer, depth = x.shape
-    if x.is_static:
-        return ops.reshape(project(ops.reshape(x, (product(outer), depth)), units), (*outer, units))
     whole = ops.shape_of(x)
     kept, summed = (emit("GATHER", whole, vector(axes)) for axes in (range(len(outer)), [len(outer)]))
     matrix = ops.pack([ops.reduce("REDUCE_PROD", part, [0]) for part in (kept, summed)])
@@ -147,7 +145,7 @@ def einsum(equation: str, left: Value, right: Value) -> Value:
     row_groups: list[Sequence[str]] = [*rows] if right.is_constant and not shared else [rows]
     y = matmul(arranged(left, first, *shared, *row_groups, summed), arranged(right, second, *shared, summed, columns))
     order = shared + rows + columns
-    if y.rank != len(order) or len(columns) != 1:
+    if y.rank != len(order) or len(columns) != 1 or not (y.is_static or right.is_constant):
         y = ops.reshape_open(y, tuple(size[label] for label in order))
     return ops.transpose(y, [order.index(label) for label in result])
 
@@ -160,14 +158,10 @@ def spectrum(x: Value, length: Size) -> Value:
     return ops.squeeze(emit("RFFT2D", ops.expand(x, -2), vector((1, length)), shape=shape, dtype="complex64"), -2)
 
 
-def gather(x: Value, indices: Value, axis: int = 0) -> Value:
-    return emit("GATHER", x, indices, axis=axis_of(axis, x.rank) if axis else 0)
+def gather(x: Value, indices: Any, axis: int = 0) -> Value:
+    return emit("GATHER", x, ops.sizes(indices), axis=axis_of(axis, x.rank) if axis else 0)
 
 
 def one_hot(indices: Value, depth: Size) -> Value:
     operands = indices, scalar(depth), scalar(1.0, "float32"), scalar(0.0, "float32")
     return emit("ONE_HOT", *operands, shape=(*indices.shape, depth), dtype="float32", axis=-1)
-
-
-def is_undilated(window: Window) -> bool:
-    return all(is_size(rate, 1) for rate in window.dilations)

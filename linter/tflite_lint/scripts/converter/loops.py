@@ -31,40 +31,41 @@ def looped(cell: Cell, steps: Value, states: list[Value], keeps_all: bool) -> tu
     builder, (batch, units) = steps.builder, states[0].shape
     if builder is None:
         raise ValueError("a loop over constants is not followed")
-    count = ops.size_of(steps, 0)
+    count = ops.subscript(ops.shape_of(steps), 0) if builder.is_legacy else ops.sizes(ops.size_of(steps, 0))
     kept, element = steps.shape[0] if keeps_all else 1, vector((-1, units))
     if batch is None:
         gathered = emit_unfolded(
-            builder, TENSOR_LIST + "Reserve", [element, ops.sizes(count if keeps_all else 1)], (), "variant"
+            builder, TENSOR_LIST + "Reserve", [element, count if keeps_all else scalar(1)], (), "variant"
         )
     else:
         gathered = filled((kept, batch, units), 0.0)
-    carried = [scalar(0), scalar(0), gathered, *states, steps]
+    limits = [] if count.is_constant else [count]
+    carried = [scalar(0), scalar(0), gathered, *states, *limits, steps]
 
     def arguments() -> list[Value]:
-        return [Value(value.shape, value.dtype, builder) for value in carried]
+        return [Value(value.inferred or value.shape, value.dtype, builder) for value in carried]
 
     tested = arguments()
-    limit = UNKNOWN if isinstance(count, Value) else count
+    limit = tested[-2] if limits else count
     goes_on = ops.binary("LESS", tested[1], limit)
     if not builder.is_legacy:
         goes_on = emit("LOGICAL_AND", ops.binary("LESS", tested[0], limit), goes_on)
-    rounds, time, so_far, *current, all_steps = given = arguments()
-    current = cell(linear.gather(all_steps, time), current)
+    rounds, time, so_far, *rest = given = arguments()
+    current = cell(linear.gather(rest[-1], time), rest[: len(states)])
     following = ops.add(time, 1)
     so_far = _stored(so_far, current[0], time, following, keeps_all)
-    results = emit_many("WHILE", carried, [(value.shape, value.dtype) for value in carried])
+    results = emit_many("WHILE", carried, [(value.shape, value.dtype) for value in given])
     assert results[0].node
     results[0].node.bodies = (
         Function(tested, [goes_on]),
-        Function(given, [ops.add(rounds, 1), following, so_far, *current, all_steps]),
+        Function(given, [ops.add(rounds, 1), following, so_far, *current, *rest[len(states) :]]),
     )
     outputs = results[2]
     if batch is None:
         length = None if keeps_all and builder.is_legacy else kept
         outputs = emit(TENSOR_LIST + "Stack", outputs, element, shape=(length, None, units), dtype="float32")
         outputs = ops.declared(outputs, (kept, None, units))
-    return outputs if keeps_all else ops.subscript(outputs, -1), results[3:-1]
+    return outputs if keeps_all else ops.subscript(outputs, -1), results[3 : 3 + len(states)]
 
 
 def _stored(so_far: Value, output: Value, time: Value, following: Value, keeps_all: bool) -> Value:

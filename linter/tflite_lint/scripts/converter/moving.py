@@ -6,7 +6,7 @@ from tflite_lint.model import is_known
 from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.graph import Node, Shape, Value, is_size, same_shape, vector
 from tflite_lint.scripts.converter.rewriting import Rewrites, only_from, remade
-from tflite_lint.scripts.converter.shapes import broadcast
+from tflite_lint.scripts.converter.shapes import axis_of, broadcast
 
 REWRITES = Rewrites()
 _MOVES = ("RESHAPE", "EXPAND_DIMS", "SQUEEZE", "TRANSPOSE", "DEPTH_TO_SPACE")
@@ -47,11 +47,29 @@ def skip_flattening(node: Node) -> Value | None:
     """The operator takes all axes but the last as rows anyway."""
     x = node.inputs[0]
     before = x.made_by("RESHAPE")
-    if not before or node.options.get("keep_num_dims") or not before.inputs[0].is_static:
+    source = before.inputs[0] if before else x
+    if (
+        source is x
+        or not source.is_static
+        or not is_known(x.shape[-1])
+        or not same_shape(source.shape[-1:], x.shape[-1:])
+    ):
         return None
-    source = before.inputs[0]
-    is_same_depth = is_known(x.shape[-1]) and same_shape(source.shape[-1:], x.shape[-1:])
-    return remade(node, source, *node.inputs[1:], absorbing=before) if is_same_depth else None
+    if not node.options.get("keep_num_dims"):
+        return remade(node, source, *node.inputs[1:], absorbing=before)
+    if source.rank != 2:
+        return None
+    return ops.reshape(remade(node, source, *node.inputs[1:], keep_num_dims=False), node.output.shape)
+
+
+@REWRITES.of("RESHAPE")
+def keep_mean_axes(node: Node) -> Value | None:
+    mean = only_from(node.inputs[0], "MEAN")
+    if mean is None or not node.output.is_static or mean.inputs[0].rank != 4:
+        return None
+    axes = [axis_of(axis, mean.inputs[0].rank) for axis in mean.inputs[1].data]
+    kept = tuple(1 if axis in axes else size for axis, size in enumerate(mean.inputs[0].shape))
+    return remade(mean, absorbing=node, keep_dims=True) if same_shape(kept, node.output.shape) else None
 
 
 @REWRITES.of("TRANSPOSE")
@@ -73,6 +91,11 @@ def absorb_transpose(node: Node) -> Value | None:
             inputs = [before.inputs[0] if i == index else value for i, value in enumerate(node.inputs)]
             return remade(node, *inputs, shape=node.output.shape, **{option: not node.options.get(option)})
     return None
+
+
+@REWRITES.of("MEAN")
+def drop_mean_of_one(node: Node) -> Value | None:
+    return node.inputs[0] if same_shape(node.inputs[0].shape, node.output.shape) else None
 
 
 @REWRITES.of("TILE PAD")
@@ -97,7 +120,7 @@ def compute_before_reshaping(node: Node) -> Value | None:
     source = reshape.inputs[0]
     if right.is_constant and _is_tail(right.shape, source.shape) and _is_tail(right.shape, left.shape):
         operand = right
-    elif other and source.is_static and same_shape(source.shape, other.inputs[0].shape):
+    elif other and same_shape(source.shape, other.inputs[0].shape):
         operand = other.inputs[0] if same_shape(left.shape, right.shape) else None
     else:
         return None

@@ -7,7 +7,7 @@ from typing import Any
 
 from tflite_lint.model import TRAINED, UNKNOWN, is_known
 from tflite_lint.model.graph import FLEX_PREFIX, UNKNOWN_PREFIX
-from tflite_lint.scripts.converter.emit import emit, emit_many
+from tflite_lint.scripts.converter.emit import INTEGERS, emit, emit_many
 from tflite_lint.scripts.converter.graph import Shape, Size, Value, is_size, pairs, same_shape, scalar, vector
 from tflite_lint.scripts.converter.shapes import axis_of, product, with_size
 
@@ -51,12 +51,22 @@ def flex(name: str, *inputs: Value, shape: Any, dtype: str | None = None) -> Val
 
 def declared(x: Value, shape: Shape) -> Value:
     """`x` with the shape that the script sees, which the converter may know less of."""
-    return emit("IDENTITY", x, shape=shape)
+    y = emit("IDENTITY", x, shape=shape)
+    y.inferred = None if same_shape(x.shape, shape) or not is_known(x.shape) else x.shape
+    return y
+
+
+def alike(values: Sequence[Value]) -> list[Value]:
+    """Constants take the type of what is computed. Other types that differ are ones that we have guessed wrong."""
+    types = {value.dtype for value in values if not value.is_constant} or {min(value.dtype for value in values)}
+    if len(types) > 1:
+        raise TypeError("the types differ")
+    return [cast(value, *types) for value in values]
 
 
 def binary(name: str, left: Any, right: Any) -> Value:
     dtype = next((value.dtype for value in (left, right) if isinstance(value, Value)), None)
-    left, right = tensor(left, dtype), tensor(right, dtype)
+    left, right = alike([tensor(left, dtype), tensor(right, dtype)])
     for constant, other in ((left, right), (right, left)):
         if constant.is_constant and not is_known(constant.shape):
             return emit(name, left, right, shape=other.shape)
@@ -87,12 +97,16 @@ def clip(x: Value, least: Any, most: Any) -> Value:
 
 def select(condition: Value, chosen: Any, other: Any) -> Value:
     dtype = next((value.dtype for value in (chosen, other) if isinstance(value, Value)), None)
-    chosen, other = tensor(chosen, dtype), tensor(other, dtype)
+    chosen, other = alike([tensor(chosen, dtype), tensor(other, dtype)])
+    if condition.dtype != "bool":
+        raise TypeError("the condition is not a truth value")
     is_plain = condition.is_static and all(same_shape(condition.shape, value.shape) for value in (chosen, other))
     return emit("SELECT" if is_plain else "SELECT_V2", condition, chosen, other)
 
 
 def cast(x: Value, dtype: str) -> Value:
+    if x.dtype != dtype and x.node and x.node.name.startswith(UNKNOWN_PREFIX):
+        return emit(x.node.name, x, shape=x.shape, dtype=dtype)  # it may have that type already
     return x if x.dtype == dtype else emit("CAST", x, dtype=dtype)
 
 
@@ -139,10 +153,15 @@ def size_of(x: Value, axis: int) -> Any:
 
 
 def sizes(given: Any) -> Value:
-    return tensor(given, "int32")
+    value = tensor(given, "int32")
+    if value.dtype not in INTEGERS and not value.is_constant:
+        raise TypeError("sizes are integers")
+    return value
 
 
 def reshape(x: Value, shape: Any) -> Value:
+    if not is_known(shape):
+        return emit("RESHAPE", x, Value((UNKNOWN,), "int32", data=UNKNOWN), shape=UNKNOWN)
     return emit("RESHAPE", x, sizes([shape] if isinstance(shape, int) else shape))
 
 
@@ -169,17 +188,22 @@ def swapped(rank: int, first: int, second: int) -> list[int]:
 
 
 def transpose(x: Value, order: Sequence[int]) -> Value:
+    x.shape = x.shape if is_known(x.shape) else (UNKNOWN,) * len(order)
     return emit("TRANSPOSE", ranked(x, len(order)), vector(order))
 
 
 def concatenate(values: Sequence[Value], axis: int) -> Value:
     rank = next((value.rank for value in values if is_known(value.shape)), None)
     values = [ranked(value, rank) for value in values] if rank else values
-    return values[0] if len(values) == 1 else emit("CONCATENATION", *values, axis=axis)
+    return values[0] if len(values) == 1 else emit("CONCATENATION", *alike(values), axis=axis)
 
 
 def pack(values: Sequence[Value], axis: int = 0) -> Value:
-    return expand(values[0], axis) if len(values) == 1 else emit("PACK", *values, values_count=len(values), axis=axis)
+    return (
+        expand(values[0], axis)
+        if len(values) == 1
+        else emit("PACK", *alike(values), values_count=len(values), axis=axis)
+    )
 
 
 def unpack(x: Value, axis: int = 0) -> list[Value]:
@@ -218,8 +242,9 @@ def repeat(x: Value, times: int, axis: int) -> Value:
         return reshape(tiled, shape)
     whole = shape_of(x)
     before, after = subscript(whole, slice(axis)), subscript(whole, slice(axis + 1, None))
-    wanted = concatenate([before, sizes([multiply(size_of(x, axis), times)]), after][axis == 0 :], 0)
-    return declared(emit("RESHAPE", tiled, wanted, shape=(None,) * axis + shape[axis:]), shape)
+    wanted = concatenate([before, sizes([multiply(subscript(whole, axis), times)]), after][axis == 0 :], 0)
+    inferred = (None,) * axis + wanted.data[axis:]
+    return declared(emit("RESHAPE", tiled, wanted, shape=inferred), shape)
 
 
 def resize(x: Value, size: Any, method: str, half_pixel_centers: bool = True, align_corners: bool = False) -> Value:

@@ -114,7 +114,7 @@ def _halve_constants(function: Function) -> None:
     unpacked: dict[Hashable, Value] = {}
     for node in function.order:
         for index, value in enumerate(node.inputs):
-            if value and value.is_constant and value.dtype == _FLOAT:
+            if value and not value.builder and value.dtype == _FLOAT:
                 key = constant_identity(value)
                 if key not in unpacked:
                     half = Value(value.shape, "float16", data=TRAINED)
@@ -162,6 +162,7 @@ class _Integers:
         self._floats = {v for node in function.order for v in (*node.inputs, *node.outputs) if v and v.dtype == _FLOAT}
         self._as_integer: dict[Value, Value] = {}
         self._as_float: dict[Value, Value] = {}
+        self._joined: set[Value] = set()  # each has the scale of a concatenation
 
     def apply(self) -> None:
         for value in self._function.inputs:
@@ -205,10 +206,11 @@ class _Integers:
         for index, value in enumerate(node.inputs):
             if value not in operands or value.quantization is shared:
                 continue
-            if node.name == "CONCATENATION" and value.builder and is_known(value.quantization.scales[0]):
+            if node.name == "CONCATENATION" and (value in self._joined or is_known(value.quantization.scales[0])):
                 node.inputs[index] = _converted("QUANTIZE", value, self._type, shared, node)
             else:
                 value.quantization = shared
+        self._joined.update(computed if node.name == "CONCATENATION" else ())
         return shared
 
     def _constant(self, node: Node, index: int) -> Value:
@@ -246,4 +248,4 @@ class _Integers:
             return self._float(value, None)
         if wanted == self._type:
             return self._integer(value, None)
-        return _converted("QUANTIZE", value, wanted, self._calibrated(), value.node)
+        return _converted("QUANTIZE", self._integer(value, None), wanted, self._calibrated(), value.node)

@@ -6,9 +6,8 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from tflite_lint.model import UnknownValueError, is_known
-from tflite_lint.scripts.converter import shapes
 from tflite_lint.scripts.converter.emit import emit
-from tflite_lint.scripts.converter.graph import Function, Node, Value, same_shape
+from tflite_lint.scripts.converter.graph import Function, Node, Value
 
 # Gives the value that takes the place of the node's output, or None to leave it.
 Rewrite = Callable[[Node], Value | None]
@@ -73,20 +72,14 @@ def optimize(function: Function, rewrites: Rewrites) -> None:
 
 def _drop_identities(function: Function) -> None:
     """With them go the shapes that only the script knows."""
-    changed: set[Value] = set()
     for node in function.nodes():
-        before, node.inputs = node.inputs, [value and _current(value) for value in node.inputs]
+        node.inputs = [value and _current(value) for value in node.inputs]
+        for output in node.outputs:
+            output.shape, output.inferred = output.inferred or output.shape, None
         if node.name == "IDENTITY":
             node.output.replacement = node.inputs[0]
             if not is_known(node.inputs[0].shape):
                 node.inputs[0].shape = node.output.shape
-            if before[0] in changed or not same_shape(node.output.shape, node.inputs[0].shape):
-                changed.add(node.output)
-        elif node.is_inferred and any(value in changed for value in before):
-            shape = shapes.infer(node)
-            if is_known(shape) and not same_shape(shape, node.output.shape):
-                node.output.shape = shape
-                changed.add(node.output)
     function.outputs = [_current(value) for value in function.outputs]
 
 

@@ -12,7 +12,7 @@ from tflite_lint.scripts.converter.graph import Value
 from tflite_lint.scripts.keras import applications, constants, converters, exporting, tensors
 from tflite_lint.scripts.keras.layer import BuiltinLayer, Layer, LayerClass, layer_in
 from tflite_lint.scripts.keras.models import Checkpoint, Model, Sequential, make_input
-from tflite_lint.scripts.keras.operations import KERAS_OPERATIONS, OPERATIONS
+from tflite_lint.scripts.keras.operations import BACKEND_OPERATIONS, KERAS_OPERATIONS, OPERATIONS
 from tflite_lint.scripts.keras.session import Session
 from tflite_lint.scripts.keras.tensors import TensorFunction
 from tflite_lint.scripts.keras.wrappers import LAYER_CLASSES
@@ -28,6 +28,11 @@ _KERAS = re.compile(
 )
 _TENSOR_MODULES = frozenset({"", "math", "nn", "linalg", "image", "signal", "random", "dtypes", "experimental.numpy"})
 
+# What Keras 3 no longer has, so that a script which uses it is written for the Keras that is now tf_keras.
+ONLY_IN_LEGACY = re.compile(
+    r"layers\.experimental|batch_input_shape *=|\.input(s\[0\])?\.set_shape|save_format *= *.tf\b|from_keras_model_file"
+    r"|optimizers\.legacy|time_major *="
+)
 # Names whose use says that code builds a model.
 MODEL_WORDS = frozenset({*_CLASSES, *applications.APPLICATIONS, "Input", "TFLiteConverter"} - {"Layer", "Identity"})
 
@@ -102,7 +107,9 @@ def _in_keras(path: str, is_legacy: bool) -> Any:
     if modules[:1] == ["initializers"]:
         return constants.INITIALIZER
     if modules[:1] in (["ops"], ["backend"], ["activations"], ["random"]):
-        lower = (KERAS_OPERATIONS if modules[0] == "ops" else {}).get(name) or OPERATIONS.get(name)
+        lower = {"ops": KERAS_OPERATIONS, "backend": BACKEND_OPERATIONS}.get(modules[0], {}).get(
+            name
+        ) or OPERATIONS.get(name)
         return TensorFunction(name, lower, is_legacy) if lower else constants.TENSORFLOW.get(name, MISSING)
     return MISSING
 
@@ -135,11 +142,10 @@ class Library(Session):
         package, _, path = name.partition(".")
         self.needs_legacy |= package == _OPTIMIZATION
         if keras := _KERAS.match(name):
-            is_switched = self.needs_legacy or str(run.shared("os.environ").get("TF_USE_LEGACY_KERAS")).lower() in (
-                "1",
-                "true",
-            )
-            is_legacy = package == "tf_keras" or ".python." in keras[1] or (is_switched and package != "keras")
+            is_switched = package == "tensorflow" and str(
+                run.shared("os.environ").get("TF_USE_LEGACY_KERAS")
+            ).lower() in ("1", "true")
+            is_legacy = self.needs_legacy or is_switched or package == "tf_keras" or ".python." in keras[1]
             return _in_keras(name[keras.end() :], is_legacy)
         if package == _OPTIMIZATION:
             return _OPTIMIZATION_NAMES.get(name.rpartition(".")[2], MISSING)

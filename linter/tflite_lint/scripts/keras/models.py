@@ -66,18 +66,23 @@ class Model(Layer):
         if self.session.depth or any(value.builder for value in tensors_in(given)):
             self._learn_inputs(given)
             return super().call(call)
-        return self.method_predict(call)
+        self._learn_inputs(given)
+        return UNKNOWN
 
-    def _learn_inputs(self, given: Any) -> None:
-        """A model that declares no input takes the shape of the first that it is given, with any batch size."""
+    def _learn_inputs(self, given: Any, batch_size: Any = None) -> None:
+        """A model that declares no input takes the shape of the first that it is given."""
 
         def spec(value: Any) -> Spec:
             if not isinstance(value, Value) or not is_known(value.shape):
                 return Spec(UNKNOWN)
-            return Spec((None, *value.shape[1:]), "float32" if value.dtype == "float64" else value.dtype)
+            return Spec((self._batch_for(value.shape[0], batch_size), *value.shape[1:]), value.dtype)
 
         if self.input_spec() is None and tensors_in(given):
             self.spec = mapped(given, spec)
+
+    def _batch_for(self, samples: Any, batch_size: Any) -> Any:
+        """The batch size that stays with the model after it has seen so many samples, in batches or at once."""
+        return None
 
     def steps(self) -> list[Step]:
         """From the inputs to the outputs, in the script's order."""
@@ -129,8 +134,12 @@ class Model(Layer):
         if self.input_spec() is None and isinstance(shape, tuple | list):
             self.spec = Spec(as_shape(shape))
 
+    def method_compute_output_shape(self, call: Call) -> Any:
+        self._learn_inputs(Value(as_shape(settled(call.args[0]))))
+        return UNKNOWN
+
     def method_predict(self, call: Call) -> Any:
-        self._learn_inputs(call.argument(0, "x"))
+        self._learn_inputs(call.argument(0, "x"), call.kwargs.get("batch_size") or 32)
         return UNKNOWN
 
     method_evaluate = method_train_on_batch = method_predict
@@ -143,7 +152,7 @@ class Model(Layer):
         return self.method_predict(call)
 
     def method_save(self, call: Call) -> None:
-        save(self.session, call.argument(0, "filepath"), self.face)
+        save(self.session, call.argument(0, "filepath"), call.kwargs.get("signatures") or self.face)
 
     def method_export(self, call: Call) -> None:
         from tflite_lint.scripts.keras.exporting import Concrete  # which needs this module
@@ -190,6 +199,12 @@ class Sequential(Model):
             return
         else:
             self.stack.append((layer, site))
+
+    def _batch_for(self, samples: Any, batch_size: Any) -> Any:
+        """In Keras 3, the size that all batches had."""
+        if self.is_legacy or not isinstance(samples, int) or not is_known(batch_size):
+            return None
+        return samples if batch_size is None or samples <= batch_size else None if samples % batch_size else batch_size
 
     def method_pop(self, _: Call) -> Any:
         self._forget_graph()

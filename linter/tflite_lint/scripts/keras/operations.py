@@ -11,8 +11,10 @@ from tflite_lint.scripts.converter import linear, ops
 from tflite_lint.scripts.converter.emit import INTEGERS, emit, emit_many
 from tflite_lint.scripts.converter.graph import Value, filled, pairs, scalar, vector, weights
 from tflite_lint.scripts.converter.shapes import axis_of, with_size
-from tflite_lint.scripts.keras.activations import ACTIVATIONS, one_operator
+from tflite_lint.scripts.keras.activations import ACTIVATIONS, one_operator, relu
 from tflite_lint.scripts.keras.arguments import dtype_of
+from tflite_lint.scripts.keras.layers.core import dot
+from tflite_lint.scripts.keras.layers.reshaping import flatten, repeat_vector
 
 # Each takes a tensor first, or a list of them if it is in TAKE_LISTS.
 Operation = Callable[..., Any]
@@ -207,6 +209,8 @@ def _matmul(x: Value, b: Any, transpose_a: Any = False, transpose_b: Any = False
 
 def _tensordot(x: Value, b: Value, axes: Any = 1) -> Value:
     last = x.rank - 1
+    if b.rank == 2 == x.rank and axes == 1:
+        return linear.matmul(x, b)
     if not b.is_constant or (axes != 1 and str(axes).translate(_NO_BRACKETS) not in (f"{last}0", "-10")):
         raise ValueError("only a product with weights over the last axis is followed")
     return linear.tensordot(x, b.shape[1]) if b.rank == 2 else ops.squeeze(linear.tensordot(x, 1), -1)
@@ -224,6 +228,11 @@ def _stft(x: Value, frame_length: Any, frame_step: Any, fft_length: Any = None) 
     framed = linear.gather(pieces, Value((frames, frame_length // piece), "int32", data=UNKNOWN), len(outer))
     windowed = ops.multiply(ops.reshape_open(framed, (*outer, frames, frame_length)), weights(frame_length))
     return linear.spectrum(windowed, fft_length or 1 << (frame_length - 1).bit_length())
+
+
+def _patches(x: Value, sizes: Any, strides: Any, rates: Any, padding: Any) -> Value:
+    window = _window(sizes[1:3], strides, padding, rates, None)
+    return ops.flex("ExtractImagePatches", x, shape=linear.convolve(x, x.shape[3] * math.prod(sizes), window).shape)
 
 
 def _local_response(x: Value, depth_radius: Any = 5, bias: Any = 1.0, alpha: Any = 1.0, beta: Any = 0.5) -> Value:
@@ -284,7 +293,7 @@ OPERATIONS: dict[str, Operation] = {
         ("reverse", "flip"), lambda x, axis: emit("REVERSE_V2", x, vector([axis] if isinstance(axis, int) else axis))
     ),
     "pad": _pad,
-    **dict.fromkeys(("gather", "take"), lambda x, indices, axis=0: linear.gather(x, ops.sizes(indices), axis)),
+    **dict.fromkeys(("gather", "take"), lambda x, indices, axis=0: linear.gather(x, indices, axis)),
     "embedding_lookup": lambda x, ids: linear.gather(x, ids),
     "one_hot": lambda x, depth=None, num_classes=None: linear.one_hot(x, depth or num_classes),
     "zeros_like": _like(0.0),
@@ -292,6 +301,7 @@ OPERATIONS: dict[str, Operation] = {
     "depth_to_space": lambda x, block_size: emit("DEPTH_TO_SPACE", ops.ranked(x, 4), block_size=block_size),
     "space_to_depth": lambda x, block_size: emit("SPACE_TO_DEPTH", ops.ranked(x, 4), block_size=block_size),
     "resize": lambda x, size, method="bilinear", interpolation=None: ops.resize(x, size, interpolation or method),
+    "extract_patches": _patches,
     "rgb_to_grayscale": lambda x: linear.tensordot(x, 1),
     **dict.fromkeys(("conv1d", "conv2d", "convolution", "conv"), _convolution),
     **dict.fromkeys(("depthwise_conv2d", "depthwise_conv"), _depthwise),
@@ -311,10 +321,14 @@ KERAS_OPERATIONS: dict[str, Operation] = {
     "split": _split_at,
     "expand_dims": lambda x, axis=-1: ops.expand(x, axis_of(axis, x.rank + 1)),
     "argmax": _index_of("ARG_MAX", "int32"),
-    **{
-        name: lambda x, axis=None, keepdims=False, operator=operator: ops.reduce(
-            operator, x, [axis] if isinstance(axis, int) else axis, keepdims
-        )
-        for name, operator in _REDUCTIONS.items()
-    },
+}
+# And where the older `keras.backend` does.
+BACKEND_OPERATIONS: dict[str, Operation] = {
+    "concatenate": lambda x, axis=-1: ops.concatenate(x, axis),
+    "argmax": lambda x, axis=-1: OPERATIONS["argmax"](x, axis),
+    "relu": lambda x, alpha=0.0, max_value=None, threshold=0.0: relu(x, alpha, max_value, threshold),
+    "repeat": repeat_vector,
+    "batch_flatten": flatten,
+    "batch_dot": lambda x, y, axes=None: dot([x, y], (x.rank - 1, max(y.rank - 2, 1)) if axes is None else axes),
+    "l2_normalize": lambda x, axis=None: ops.l2_normalize(x, axis),
 }

@@ -59,7 +59,7 @@ class Session:
     saved: dict[str | None, Any] = field(default_factory=dict)  # by path; None is the latest of all
     converters: list[Converter] = field(default_factory=list)
     conversions: list[Conversion] = field(default_factory=list)
-    needs_legacy: bool = False  # the script uses a library that makes `tf.keras` mean tf_keras
+    needs_legacy: bool = False  # the script uses something that works only with tf_keras
 
     def placeholder(self, spec: Spec) -> Value:
         value = Value(spec.shape, spec.dtype, self.builder)

@@ -10,9 +10,12 @@ from tflite_lint.model import UNKNOWN, is_known
 from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.graph import Value
 from tflite_lint.scripts.keras.arguments import bind, origin_of, parameters_of, settled, tensors_in
+from tflite_lint.scripts.keras.layer import as_shape
 from tflite_lint.scripts.keras.operations import OPERATIONS, TAKE_LISTS, Operation, divide
 from tflite_lint.scripts.keras.session import session_of
 from tflite_lint.scripts.python.values import FAILURES, MISSING, Call, Host, Native, Opaque
+
+_LONGEST_TITLE = 40
 
 
 @dataclass(eq=False)
@@ -50,7 +53,7 @@ class TensorFunction(Host):
         """As the script writes it."""
         node, source = call.site.node, call.site.scope.source
         written = source.excerpt(source.span(node.func if isinstance(node, ast.Call) else node))
-        return written if len(written) <= 40 else self.name
+        return written if len(written) <= _LONGEST_TITLE else f"{written[: _LONGEST_TITLE - 3]}..."
 
     def _first(self, given: Any) -> Any:
         if self.name in TAKE_LISTS:
@@ -149,6 +152,8 @@ def member(value: Any, name: str) -> Any:
         return getattr(value, name)
     if name == "ndim":
         return value.rank
+    if name == "set_shape":
+        return Native(lambda call: _set_shape(value, call))
     if name == "get_shape":
         return Native(lambda _: value.shape)
     if name in ("numpy", "copy", "read_value", "value"):
@@ -156,6 +161,12 @@ def member(value: Any, name: str) -> Any:
     if name in ("astype", "reshape", "transpose", "squeeze", "mean", "sum", "max", "min", "std"):
         return _data_method(value, name)
     return Opaque(name)
+
+
+def _set_shape(value: Value, call: Call) -> None:
+    """On a model's input, this fixes what the converter is given."""
+    if spec := session_of(call).inputs.get(value):
+        spec.shape = as_shape(settled(call.args[0]))
 
 
 def _data_method(value: Any, name: str) -> Native:

@@ -104,7 +104,11 @@ def _spread(x: Value, axis: int, sliding: Window, extra: Any) -> Any:
     else:
         border = max(extent - stride, 0) if is_known(extent - stride) else UNKNOWN
     size = ops.size_of(x, axis + 1)
-    return ops.add(ops.multiply(size, stride), border) if isinstance(size, Value) else size * stride + border
+    if not isinstance(size, Value):
+        return size * stride + border
+    if x.is_legacy or sliding.padding == "SAME":
+        return ops.add(ops.multiply(size, stride), border)
+    return ops.add(ops.multiply(ops.subtract(size, 1), stride), stride + border)
 
 
 @layer("Conv{}Transpose Convolution{}Transpose")

@@ -96,4 +96,9 @@ def upsampling_2d(x: Value, size: Any = 2, data_format: Any = None, interpolatio
     x, factors = ops.ranked(x, 4), per_axis(size, 2)
     if interpolation == "nearest" and not x.is_legacy:
         return ops.repeat(ops.repeat(x, factors[0], 1), factors[1], 2)
-    return ops.resize(x, ops.multiply(ops.subscript(ops.shape_of(x), slice(1, 3)), factors), interpolation)
+    if x.is_legacy and (x.shape[1] is None or x.shape[2] is None):
+        size = emit("SLICE", ops.shape_of(x), vector([1]), vector([2]))
+        return ops.resize(x, ops.multiply(size, factors), interpolation)
+    return ops.resize(
+        x, [ops.multiply(ops.sizes(ops.size_of(x, axis)), factors[axis - 1]) for axis in (1, 2)], interpolation
+    )

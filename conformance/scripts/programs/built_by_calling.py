@@ -1,0 +1,7 @@
+import keras
+import tensorflow as tf
+from support.deploy import export
+
+model = keras.Sequential([keras.layers.Conv2D(2, 3), keras.layers.Flatten(), keras.layers.Dense(1)])
+model(tf.zeros((1, 8, 8, 1)))
+export(model, (8, 8, 1))
