@@ -63,7 +63,7 @@ def small_sum(op: Operator) -> str | None:
 @where_known
 @constraint(
     "tensor-too-large",
-    f"with a multiplier, any two of output height, output width and input channels may span at most {AXIS_LIMIT:,} values",
+    f"with a multiplier, any two of output height, width and input channels may span at most {AXIS_LIMIT:,} values",
     "use depth_multiplier=1 and widen with a 1x1 convolution, or use a plain convolution",
     about="depth_multiplier",
 )
