@@ -50,6 +50,14 @@ def with_reshaped_weights():
     return graph
 
 
+def with_int32_relu(*before):
+    graph = Graph()
+    x = graph.input(IMAGE, "int32")
+    for name in (*before, "RELU"):
+        x = graph.unary(name, x)
+    return graph
+
+
 def with_state(shape, **written):
     graph = Graph()
     handle = graph.op("VAR_HANDLE", [], graph.tensor([], "resource"), shared_name="state")
@@ -68,6 +76,8 @@ def with_state(shape, **written):
     pad_too_wide_to_merge=(padded(3, stride=4), NPU),
     dead_code=(with_dead_sine(), NPU),
     reshaped_weights=(with_reshaped_weights(), NPU),
+    lone_int32_relu=(with_int32_relu(), cpu("unsupported-type"), fatal("unsupported-type")),
+    fusable_int32_relu=(with_int32_relu("ABS"), cpu("unsupported-type"), NPU),
     state=(with_state(IMAGE), cpu(ABSENT), NPU),
     scalar_state=(with_state([]), cpu(ABSENT), fatal("unsupported-rank")),
     half_taken_state=(with_state([1, 1], signature=[1, -1]), cpu(ABSENT), fatal(ABSENT, "dynamic-shape")),

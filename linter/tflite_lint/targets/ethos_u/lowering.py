@@ -45,6 +45,10 @@ _LOWERED_HANDLE = Constraint(
 )
 
 
+def _stands_alone(op: Operator) -> bool:
+    return not op.graph.predecessors(op) or len(op.graph.consumers(op.input())) > 1
+
+
 def _takes(types: str) -> Constraint:
     return type_in(types, DATA).helping(
         "feed this step one of those types (int32 in place of int64), or move it into the application"
@@ -104,11 +108,13 @@ def u55_lowering() -> tuple[Stage, ...]:
 
 def u85_lowering() -> tuple[Stage, ...]:
     """From architecture/ethosu85/ethos_u85_constraints.cpp and the table of blocks in ethos_u85.cpp."""
+    up_to_16_bits = _takes(f"{QUANTIZED_TYPES} bool")
     up_to_32_bits = _takes(f"{QUANTIZED_TYPES} int32 bool")
     crashes = (
         *_COMMON_CRASHES,
         Row(f"ADD SUB MUL DIV MINIMUM MAXIMUM ABS NEG LEAKY_RELU CAST SELECT SELECT_V2 {COMPARISONS}", up_to_32_bits),
-        Row(f"{RELUS} PRELU LOGISTIC TANH QUANTIZE", _takes(f"{QUANTIZED_TYPES} bool")),
+        Row("PRELU LOGISTIC TANH QUANTIZE", up_to_16_bits),
+        Row(RELUS, up_to_16_bits.when("unless it can be fused into the operator before it", _stands_alone)),
         Row("SQUARED_DIFFERENCE", quantized(INPUTS, OUTPUT)),
         Row("PRELU", _SYMMETRIC_INT16),
         Row(VARIABLES, not_scalar(*FEATURE_MAPS)),
