@@ -60,4 +60,5 @@ def _at_call(diagnostic: Diagnostic, model: Model) -> Diagnostic | None:
     calls = [origin.entry for origin in origins if origin] + [note.span for note in reversed(diagnostic.related)]
     call = next((span for span in (*calls, model.span) if span and span.path is None), None)
     others = (note for note in diagnostic.related if note.span != call)
-    return call and replace(diagnostic, span=call, related=(Related(diagnostic.span, "the cause is here"), *others))
+    related = (Related(diagnostic.span, "the cause is here"), *others)
+    return replace(diagnostic, span=call, related=related) if call else None
