@@ -32,9 +32,8 @@ def diagnose(assessment: Assessment, findings: Iterable[Finding]) -> Iterator[Di
     for finding in findings:
         diagnostic = wording.word_finding(finding, target, _severity(finding, negligible))
         # No release of an integer NPU's compiler takes a float model, so that is not tried.
-        if not (finding.cause and finding.cause.is_model_wide) and (
-            other := advisor.release_that_takes(finding.operators)
-        ):
+        is_hopeless = finding.cause and finding.cause.is_model_wide
+        if other := not is_hopeless and advisor.release_that_takes(finding.violations):
             diagnostic = replace(diagnostic, help=f"{diagnostic.help}; or switch to {other}, which takes it as it is")
         yield diagnostic
     yield from assessment.reports
