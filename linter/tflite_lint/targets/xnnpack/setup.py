@@ -121,7 +121,7 @@ QUANTIZATION = [
         _requantization_fits,
         zero_point_is(0, integer(ANY_BIAS)),
     ),
-    _claimed("CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED", *for_types("int8", zero_point_is(0, WEIGHTS), of=WEIGHTS)),
+    _claimed("CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED", *for_types("int8", zero_point_is(0, WEIGHTS))),
     _claimed("CONV_2D DEPTHWISE_CONV_2D TRANSPOSE_CONV", _bias_scaled_like_weights),
     _claimed("FULLY_CONNECTED", weights.usable_scales(integer(WEIGHTS))),
     _claimed("BATCH_MATMUL", *for_types("int8", _requantization_fits)),
