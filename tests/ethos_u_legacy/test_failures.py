@@ -40,9 +40,19 @@ def split(axis):
     return graph
 
 
+def overwriting():
+    graph = Graph()
+    x = graph.input(IMAGE)
+    graph.unary("ABS", graph.op("ABS", [graph.input(IMAGE)], x))
+    return graph
+
+
 @cases(
     sign=(single("SIGN"), fatal(ABSENT), cpu(ABSENT)),
     stablehlo=(binary("STABLEHLO_ADD"), fatal(ABSENT)),
+    custom=(single("CUSTOM:Mine", custom_options=b""), cpu("custom-operator")),
+    custom_without_options=(single("CUSTOM:Mine"), fatal("custom-operator")),
+    input_overwritten=(overwriting(), fatal("malformed-operator")),
     operator_from_the_future=(single(250), fatal(ABSENT)),
     int4_constant=(of("CAST", typed("int4", [2], data=b"\1"), result=[2]), fatal(TYPE)),
     bfloat16=(single("CAST", result={"type": "bfloat16"}), fatal(TYPE), fatal(TYPE), cpu(ABSENT)),
@@ -145,6 +155,14 @@ def initialized():
     return graph.to_bytes(setup)
 
 
+def in_a_row(length):
+    graph = Graph()
+    x = graph.input([1, 4])
+    for _ in range(length):
+        x = graph.unary("ABS", x)
+    return graph
+
+
 def compiled_then(name):
     graph = Graph()
     commands, weights = graph.weights([16], "uint8"), graph.weights([16], "uint8")
@@ -163,6 +181,8 @@ def compiled_then(name):
     variables=(initialized(), fatal(ABSENT), cpu(ABSENT)),
     compiled_twice=(compiled_then("ABS"), fatal("already-compiled")),
     compiled_as_far_as_it_goes=(compiled_then("NEG"), cpu("already-compiled", ABSENT)),
+    deep=(in_a_row(320), NPU),
+    too_deep=(in_a_row(340), fatal("model-too-deep")),
     empty_subgraph=(single("ABS").to_bytes(Graph()), fatal(ABSENT)),
 )
 def test_subgraphs(graph, expected):

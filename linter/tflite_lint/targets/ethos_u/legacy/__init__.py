@@ -11,7 +11,7 @@ from tflite_lint.targets.ethos_u.legacy.folding import DropUnused, fold_constant
 from tflite_lint.targets.ethos_u.legacy.operators import OPERATORS
 from tflite_lint.targets.ethos_u.legacy.ordering import Reordering
 from tflite_lint.targets.ethos_u.legacy.semantics import SEMANTIC_CRASHES, SEMANTICS
-from tflite_lint.targets.ethos_u.legacy.subgraphs import Subgraphs
+from tflite_lint.targets.ethos_u.legacy.subgraphs import Subgraphs, limit_depth
 from tflite_lint.targets.ethos_u.legacy.support import SUPPORT
 from tflite_lint.targets.ethos_u.npu import COMPILED, CUSTOM_HELP, NPU
 from tflite_lint.targets.releases import operators_for, rows_for
@@ -39,6 +39,7 @@ def build(name: str, release: str) -> Target:
         table(Consequence.CRASH, lowering.LOWERING_CRASHES, still_taken),
         table(Consequence.CRASH, lowering.HANDOVER_CRASHES, lowering.is_fed_by_npu),
         table(Consequence.CRASH, lowering.COMPUTED_WEIGHT_CRASHES, lowering.has_weights_from_npu),
+        limit_depth,
         Reordering(release),
         Subgraphs(release),
         Table(Consequence.CRASH, rows_for(release, loading.WRITER_CRASHES), Assessment.falls_back),

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tflite_lint.model import Operator, is_known
 from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.rules.operands import WEIGHTS, Operand
+from tflite_lint.rules.operands import REEXPORT, WEIGHTS, Operand
 from tflite_lint.rules.presence import alternative_to
 from tflite_lint.rules.shapes import rank_is
 from tflite_lint.targets.assessment import Assessment, Consequence
@@ -72,7 +72,22 @@ def _lists_stored(op: Operator) -> str | None:
     return "an empty list left out of its subgraph" if is_first and not op.graph.has_lists else None
 
 
+@constraint("malformed-operator", "an input of a subgraph cannot also be a result", REEXPORT)
+def _keeps_inputs(op: Operator) -> str | None:
+    return "an input of the model as its result" if any(map(op.graph.is_input, op.outputs)) else None
+
+
+@constraint(
+    "custom-operator",
+    "a custom operator must carry custom options, even empty ones",
+    "move this step into the application's pre- or post-processing",
+)
+def _has_custom_options(op: Operator) -> str | None:
+    return "no custom options" if op.is_custom and op.custom_options is None and op.origin is None else None
+
+
 _REFUSED = (
+    Row(_EVERY_OPERATOR, _keeps_inputs),
     Row(_EVERY_OPERATOR, replace(_unreadable, probe=_newer_than_all)),
     DatedRow(_EVERY_OPERATOR, _lists_stored, until="3.12"),
     Row("BUCKETIZE", _unreadable),
@@ -81,7 +96,7 @@ _REFUSED = (
 )
 
 _READER_CRASHES = (
-    Row(_EVERY_OPERATOR, _dense_constants),
+    Row(_EVERY_OPERATOR, _dense_constants, _has_custom_options),
     DatedRow(_EVERY_OPERATOR, _readable_types(""), until="3.5"),
     DatedRow(_EVERY_OPERATOR, _readable_types("int4"), since="3.12", until="3.12"),
     DatedRow(_EVERY_OPERATOR, _readable_types("int4 bfloat16"), since="4.5"),

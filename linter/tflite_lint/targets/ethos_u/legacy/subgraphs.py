@@ -6,9 +6,13 @@ from tflite_lint.model import Operator, Subgraph
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.presence import alternative_to
 from tflite_lint.targets.assessment import Assessment, Consequence, Verdict
+from tflite_lint.targets.ethos_u.groups import RELUS, RESHAPES
+from tflite_lint.targets.ethos_u.legacy.operators import SLICES, SPLITS
 from tflite_lint.targets.ethos_u.npu import COMPILED
 from tflite_lint.targets.releases import DatedRow, operators_for
 
+_LONGEST_CHAIN = 330  # three of Python's 1,000 stack frames for each
+_MERGED = f"{RESHAPES} {RELUS} {SLICES} {SPLITS} PAD".split()  # on the NPU, into a neighbour
 _PLANNED_CALLS = (DatedRow("WHILE CALL_ONCE", since="3.12"),)
 _has_result = Constraint(
     "unsupported-operator",
@@ -22,6 +26,25 @@ _compiled_once = Constraint(
     "compile the file from before it was compiled",
     lambda _: None,
 )
+
+
+_shallow = Constraint(
+    "model-too-deep",
+    f"with its default recursion limit, Vela can follow {_LONGEST_CHAIN} operators in a row",
+    "run Vela with --recursion-limit 10000, and ignore this rule",
+    lambda _: None,
+)
+
+
+def limit_depth(assessment: Assessment) -> None:
+    """With its default recursion limit, Vela crashes on more than about 330 operators in a row."""
+    depths: dict[Operator, int] = {}
+    for op in assessment.model.operators:
+        if not assessment.is_absorbed(op):
+            is_step = op.name not in _MERGED or assessment.falls_back(op)
+            depths[op] = is_step + max((depths.get(source, 0) for source in op.graph.predecessors(op)), default=0)
+    if (longest := max(depths.values(), default=0)) > _LONGEST_CHAIN:
+        assessment.record(None, _shallow, f"{longest:,} operators in a row", Consequence.CRASH)
 
 
 def _on_npu(assessment: Assessment, graph: Subgraph) -> list[Operator]:
