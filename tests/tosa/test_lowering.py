@@ -54,6 +54,7 @@ def loop(step):
     """Doubles a value for as long as it equals itself, in a body whose operator is `step`."""
     graph = single("WHILE", [[1]], [1], cond_subgraph_index=1, body_subgraph_index=2)
     condition, body = binary("EQUAL", shape=[1], output_type="bool"), binary(step, shape=[1])
+    graph.name, condition.name, body.name = "main", "condition", "body"
     for inner in condition, body:
         inner.inputs.pop()
         inner.operators[0].inputs[1] = inner.inputs[0]
@@ -116,7 +117,7 @@ PAIRS = [
     ("unsupported-operator", "TOSA WHILE_LOOP", loop("MUL"), loop("ADD")),
     ("unsupported-activation", "fused TANH", relu_add("TANH"), relu_add("RELU6")),
     ("unsupported-option", "beta 2", unary("SOFTMAX", beta=2.0), unary("SOFTMAX")),
-    ("unsupported-option", "axis -1", gather(-1), gather(1)),
+    ("unsupported-axis", "axis -1", gather(-1), gather(1)),
     ("unsupported-option", "TOSA CONCAT", concatenation(65), concatenation(64)),
     ("unsupported-option", "65 groups", grouped_conv(F32, 65), grouped_conv(F32, 64)),
     ("unsupported-option", "crashes", conv(depthwise=True, depth_multiplier=0), conv(depthwise=True)),

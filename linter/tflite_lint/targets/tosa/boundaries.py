@@ -103,7 +103,7 @@ def check_open_inputs(assessment: Assessment) -> None:
     inputs = [t for graph in model.subgraphs if graph.index in entries for t in graph.inputs if t.dynamic_axes]
     if inputs and len(model.subgraphs) > 1:
         caller = next((op for op in model.operators if any(model.callees(op))), None)
-        assessment.record(caller, _ONE_GRAPH, "a model input of open size", Consequence.REJECTED)
+        assessment.record(caller, _ONE_GRAPH, "an input of open size", Consequence.REJECTED)
     elif inputs and not assessment.is_rejected:
         readers = model.subgraphs[0].consumers(inputs[0])[:1]
         assessment.report(

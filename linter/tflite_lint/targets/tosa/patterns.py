@@ -9,7 +9,6 @@ from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.indexing import axis_operand_exists, fixed_values, values_are
 from tflite_lint.rules.operands import INPUT, INPUTS, OUTPUT, WEIGHTS, Operand, constant, inputs_at
-from tflite_lint.rules.option_values import option_at_least
 from tflite_lint.rules.options import activation_in
 from tflite_lint.rules.quantization import QUANTIZE_FULLY, per_tensor, quantized, zero_point_is
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE, rank_is
@@ -163,6 +162,17 @@ def _spectrum_is_split(op: Operator) -> str | None:
     return f"a result that goes to {listing(others)}" if others else None
 
 
+@constraint(
+    "unsupported-axis",
+    "the converter lowers it to TOSA GATHER only for an axis that is counted from the front",
+    "write the axis as a positive number, such as axis=2 in place of -1 at rank 3",
+    about="axis",
+)
+def _axis_from_front(op: Operator) -> str | None:
+    axis = op.option("axis", 0)
+    return f"axis {axis}" if axis < 0 else None
+
+
 _POWER_OF_TWO = values_are(
     "a power of two for TOSA RFFT2D", lambda size: size.bit_count() == 1, the.FFT_LENGTH, help="round fft_length up"
 )
@@ -182,7 +192,7 @@ DEMANDS = [
         _all_or_none_quantized(INPUT, WEIGHTS, OUTPUT).when("unless some are float", cases.not_hybrid),
     ),
     Row(f"{_BINARY} {CLAMPS} LEAKY_RELU LOGISTIC MEAN PRELU SOFTMAX SUM TANH", per_tensor(INPUTS, OUTPUT)),
-    Row("QUANTIZE", quantized(OUTPUT), per_tensor(INPUT, OUTPUT)),
+    Row("QUANTIZE", lowered_for("float32", "int8 int16 int32"), quantized(OUTPUT), per_tensor(INPUT, OUTPUT)),
     Row("DEQUANTIZE", lowered_for("float16 bfloat16 float32", "int4 int8 int16 int32")),
     Row(RESIZES, lowered_for("float16 float32", "int8 int16")),
     Row("ZEROS_LIKE", lowered_for("float16 float32 bool int8 int16 int32")),
@@ -204,7 +214,7 @@ DEMANDS = [
     Row("CONV_2D", _no_int16_groups),
     Row("SOFTMAX", _beta_is_one),
     Row("FLOOR_DIV", _dividend_is_whole),
-    Row("GATHER", option_at_least("axis", 0).helping("count the axis from the front, such as axis=2 in place of -1")),
+    Row("GATHER", _axis_from_front),
     Row("RESHAPE", _one_open_size),
     Row(f"{RESIZES} TRANSPOSE_CONV", _new_size_is_stored),
     Row("RFFT2D", rank_is(3, INPUT), _constant(the.FFT_LENGTH), _POWER_OF_TWO, _spectrum_is_split),

@@ -13,7 +13,7 @@ from tflite_lint.targets.tosa.cases import Case
 from tflite_lint.targets.tosa.lowerings import DOUBLE_RESCALE, LOWERINGS
 from tflite_lint.targets.tosa.specification import TYPE_SUPPORT, Types
 from tflite_lint.targets.tosa.tensors import data_of, state_of, tosa_type
-from tflite_lint.words import either, listing
+from tflite_lint.words import either
 
 _WIDE_SUM = {"int8": "int32", "int16": "int48"}
 _SYMBOLS: dict[str, Callable[[Operator], str]] = {
@@ -26,13 +26,25 @@ _SYMBOLS: dict[str, Callable[[Operator], str]] = {
     "sum32": lambda op: "float32" if data_of(op).is_float else "int32",
 }
 
+# Where a list of every combination would be hard to read.
+_IN_SHORT = {
+    "ARGMAX": "takes int8, int16 or floats of up to 32 bits, and gives int32",
+    "AVG_POOL2D": "takes int8 or int16, summed in int32, or floats of up to 32 bits",
+    "CAST": "converts among int8, int16, int32 and floats of up to 32 bits, or between bool and those integers",
+    "RESCALE": "goes from int8, int16, int32 or int48 to int8, int16 or int32",
+    **dict.fromkeys(
+        ("CONV2D", "CONV3D", "DEPTHWISE_CONV2D", "TRANSPOSE_CONV2D"),
+        "takes int8 with int4 or int8 weights, int16 with int8 weights, or one float type of up to 32 bits throughout",
+    ),
+}
 _KEEP_FLOAT = "keep this step in float, by putting it on the quantizer's deny list, or move it out of the model"
 _ADVICE = {
-    "ARG_MAX ARG_MIN": "pass output_type=tf.int32, and give ARG_MIN float values",
+    "ARG_MAX": "pass output_type=tf.int32 to tf.argmax",
+    "ARG_MIN": "pass output_type=tf.int32 to tf.argmin, and give it float values",
     "ABS": "write it as maximum(x, x * -1), which has a quantized lowering",
     "BATCH_MATMUL": "for int16, reshape both inputs to rank 3 before the product, or quantize to int8",
     "CAST": "use int32 in place of int64 or unsigned types, and go through int32 between bool and float",
-    "DIV EXP LOG SQRT": _KEEP_FLOAT,
+    "COS DIV EXP LOG SIN SQRT": _KEEP_FLOAT,
     "CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED TRANSPOSE_CONV": "make the weights constant, and quantize them to int8",
     "FLOOR_MOD": "write it as x - (x // y) * y, or cast to float32 first",
     "GATHER GATHER_ND": "give the indices as int32, and gather from float or quantized values",
@@ -72,19 +84,13 @@ def steps_of(op: Operator) -> Iterator[Step]:
             yield Step(pattern.operator, types, pattern.rounds_twice)
 
 
-def spelled(types: Types) -> str:
-    """As in "int8", "int8 to int32" or "int16 and int8 to int48"."""
-    return " to ".join(filter(None, (listing(types[:-1]), types[-1])))
+def _spelled(types: Types) -> str:
+    """As in "int8", "int8 to int32" or "int16 input and int8 weights"."""
+    return f"{types[0]} input and {types[1]} weights" if len(types) == 3 else " to ".join(types)
 
 
 def _allowed(name: str) -> str:
-    if name == "CAST":  # too many pairs to list
-        return "converts among int8, int16, int32 and floats of up to 32 bits, or between bool and those integers"
-    if name == "RESCALE":
-        return "goes from int8, int16, int32 or int48 to int8, int16 or int32"
-    if name == "AVG_POOL2D":
-        return f"takes {either(dict.fromkeys(types[0] for types in TYPE_SUPPORT[name]))}"
-    return f"takes {either(map(spelled, TYPE_SUPPORT[name]))}"
+    return _IN_SHORT.get(name) or f"takes {either(map(_spelled, TYPE_SUPPORT[name]))}"
 
 
 @cache
@@ -95,7 +101,9 @@ def _types_fit(name: str, help: str) -> Constraint:
         step = next((step for step in steps_of(op) if step.feature is None), None)
         if step is None or step.operator != name:
             return None
-        return f"{step.types[0]} values" if len(step.types) == 1 or name == "AVG_POOL2D" else spelled(step.types)
+        if op.name == "CAST":  # the steps no longer show which type was unsigned
+            return _spelled((op.input().type, op.output().type))
+        return f"{step.types[0]} values" if len(step.types) == 1 or name == "AVG_POOL2D" else _spelled(step.types)
 
     return check
 

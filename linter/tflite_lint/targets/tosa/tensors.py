@@ -28,7 +28,7 @@ def state_of(handle: Operator) -> Tensor | None:
 
 
 def is_unsigned(tensor: Tensor) -> bool:
-    return tensor.type in ("uint8", "uint16", "uint32", "uint64")
+    return tensor.type in ("uint4", "uint8", "uint16", "uint32", "uint64")
 
 
 def is_quantized(tensor: Tensor) -> bool:
