@@ -32,7 +32,7 @@ def check_script(
             text = unsaved[location] if location in unsaved else read_python(location)
             cells = notebook_cells(text) if is_notebook else [text]
     except SourceError as error:
-        return FileReport(path, error=str(error))
+        return FileReport(path, error=str(error) if _may_hold_model(location, unsaved) else None)
     project = Project(Source(location, cells, is_notebook, is_checked=True), unsaved)
     if not project.mentions(_FRAMEWORKS):
         report = file_report(path, [], resolver.settings_for(Path(path)))
@@ -41,3 +41,12 @@ def check_script(
 
         report = report_on(path, project, resolver)
     return replace(report, source=project.main.cells, dependencies=report.dependencies + project.dependencies)
+
+
+def _may_hold_model(path: Path, unsaved: Mapping[Path, str]) -> bool:
+    """Of a file that cannot be read as a script. A folder holds many that are no concern of ours."""
+    try:
+        content = unsaved[path].encode() if path in unsaved else path.read_bytes() if path.is_file() else None
+    except OSError:
+        return True
+    return content is None or re.search(rb"tensorflow|keras|torch", content.replace(b"\0", b"")) is not None

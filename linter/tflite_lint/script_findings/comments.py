@@ -36,7 +36,7 @@ def _comments(cell: str) -> dict[int, str]:
 
 def file_options(source: Source) -> Options:
     """From comments such as `# tflite-lint: targets=ethos-u55, tflite-micro; quantization=int8`."""
-    table = {}
+    table: dict[str, str] = {}
     for number, cell in enumerate(source.cells, 1):
         for line, comment in _comments(cell).items():
             try:

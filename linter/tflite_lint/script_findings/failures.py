@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from typing import Any
+
 from tflite_lint.diagnostics import Diagnostic, Fix, Severity
 from tflite_lint.model import Model, Operator, Related, Span
 from tflite_lint.script_findings.merging import FIX_BATCH_SIZE
@@ -16,9 +18,7 @@ from tflite_lint.words import listing
 _CALIBRATE = "set optimizations=[tf.lite.Optimize.DEFAULT] and a representative_dataset that yields typical inputs"
 
 
-def _failure(
-    message: str, help: str, span: Span, *operators: Operator, **more: tuple[Fix | Related, ...]
-) -> Diagnostic:
+def _failure(message: str, help: str, span: Span, *operators: Operator, **more: Any) -> Diagnostic:
     positions = tuple(op.position for op in operators)
     identity = operators[0].name if operators else "settings"
     return Diagnostic(
@@ -83,5 +83,5 @@ def _without_int16(operators: list[Operator], conversion: Conversion) -> list[Op
     scheme = conversion.scheme
     if scheme.mode is not QuantizationMode.INT16X8 or len(conversion.names("supported_ops")) > 1:
         return []
-    computing = (op for op in operators if op.name not in ("QUANTIZE", "DEQUANTIZE", "CAST"))
+    computing = (op for op in operators if op.outputs and op.name not in ("QUANTIZE", "DEQUANTIZE", "CAST"))
     return [op for op in computing if op.output().is_float and not has_integer_form(op.name, scheme)]

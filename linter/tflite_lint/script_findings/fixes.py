@@ -27,7 +27,7 @@ def _after(span: Span) -> Span:
 
 
 def fix_batch_size(specs: list[Spec]) -> Iterator[Fix]:
-    edits = [spec.declaration and _batch_edit(spec.declaration, spec.is_legacy) for spec in specs]
+    edits = [_batch_edit(spec.declaration, spec.is_legacy) if spec.declaration else None for spec in specs]
     if edits and all(edits):
         yield Fix("Fix the batch size at 1", tuple(dict.fromkeys(filter(None, edits))), is_safe=True)
 
@@ -46,8 +46,8 @@ def _batch_edit(site: Site, is_legacy: bool) -> Edit | None:
     if whole:
         return Edit(source.span(whole.elts[0]), "1") if isinstance(whole, ast.Tuple | ast.List) else None
     if is_legacy or callee.endswith(("Input", "InputLayer")):
-        last = max([*call.args, *call.keywords], key=lambda node: (node.end_lineno, node.end_col_offset))
-        return Edit(_after(source.span(last)), ", batch_size=1")
+        last = max(map(source.span, [*call.args, *call.keywords]), key=lambda span: (span.end_line, span.end_column))
+        return Edit(_after(last), ", batch_size=1")
     # In Keras 3 only Input takes a batch size, so one goes before the first layer.
     module, span = callee.rpartition(".")[0], site.span
     if not module or "input_shape" not in named:
@@ -61,22 +61,32 @@ def _batch_edit(site: Site, is_legacy: bool) -> Edit | None:
 
 
 def set_integer_ends(conversion: Conversion, dtype: str) -> Iterator[Fix]:
-    anchor = conversion.written.get("representative_dataset") or conversion.written.get("optimizations")
-    if anchor is None:
-        return
-    source, span = anchor.scope.source, anchor.span
-    start = re.match(r"(\s*)([\w.]+)\.(?:representative_dataset|optimizations)\s*=", source.lines_of(span)[0])
-    module = next((n for n, v in anchor.scope.module.variables.items() if getattr(v, "name", "") == "tensorflow"), None)
-    if start is None or module is None:
-        return
-    edits, added = [], ""
-    for setting in ("inference_input_type", "inference_output_type"):
-        if written := conversion.written.get(setting):
-            edits.append(Edit(written.span, f"{module}.{dtype}"))
-        else:
-            added += f"{start[1]}{start[2]}.{setting} = {module}.{dtype}\n"
-    edits += [Edit(_before(replace(span, column=1)), added)] if added else []
-    yield Fix(f"Make the inputs and outputs {dtype}", tuple(dict.fromkeys(edits)), is_safe=True)
+    scope = conversion.site.scope.module
+    module = next((name for name, value in scope.variables.items() if getattr(value, "name", "") == "tensorflow"), None)
+    settings = dict.fromkeys(("inference_input_type", "inference_output_type"), f"{module}.{dtype}")
+    if module and (edits := _setting_edits(conversion, settings)):
+        yield Fix(f"Make the inputs and outputs {dtype}", edits, is_safe=True)
+
+
+def use_one_scale(conversion: Conversion, setting: str) -> Iterator[Fix]:
+    """The weights are then rounded more coarsely, which can cost accuracy."""
+    if edits := _setting_edits(conversion, {setting: "True"}):
+        layers = "Dense layer" if "dense" in setting else "layer"
+        yield Fix(f"Quantize each {layers}'s weights with one scale", edits, is_safe=False)
+
+
+def _setting_edits(conversion: Conversion, settings: dict[str, str]) -> tuple[Edit, ...]:
+    """Changes those that the script sets, and adds the others next to where it turns quantization on."""
+    anchor = conversion.written.get("optimizations")
+    line = anchor.scope.source.lines_of(anchor.span)[0] if anchor else ""
+    start = re.match(r"(\s*[\w.]+\.)optimizations\s*=", line)
+    if anchor is None or start is None:
+        return ()
+    written = conversion.written
+    edits = [Edit(written[name].span, value) for name, value in settings.items() if name in written]
+    added = "".join(f"{start[1]}{name} = {value}\n" for name, value in settings.items() if name not in written)
+    edits += [Edit(_before(replace(anchor.span, column=1)), added)] if added else []
+    return tuple(dict.fromkeys(edits))
 
 
 def swap_activation(operators: list[Operator], project: Project) -> Iterator[Fix]:

@@ -21,7 +21,7 @@ _LINT_THE_FILE = "lint the .tflite file that it is converted to"
 
 
 def _note(message: str, help: str, span: Span | None, rule: str = "not-checked") -> Diagnostic:
-    return Diagnostic(rule, Severity.INFO, None, message, help, span=span)
+    return Diagnostic(rule, Severity.INFO, None, message, help, span=span, identity=re.sub(r"\(.*\)", "", message))
 
 
 def syntax_error(error: SourceError) -> str:
@@ -62,6 +62,7 @@ def _left_in_float(conversion: Conversion, target: str) -> Diagnostic:
         f"This conversion {what}, but this target computes only in quantized integers.",
         QUANTIZE_FULLY,
         span=setting_span(conversion, "supported_types", "optimizations"),
+        identity="converter",
     )
 
 

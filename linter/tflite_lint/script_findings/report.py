@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tflite_lint.config import SettingsResolver
 from tflite_lint.diagnostics import Diagnostic, FileReport, ModelReport
-from tflite_lint.engine import apply_settings, check_model, file_report
+from tflite_lint.engine import against_baseline, apply_settings, check_model, file_report
 from tflite_lint.options import SettingsError
 from tflite_lint.script_findings import comments, notes
 from tflite_lint.script_findings.review import Review
@@ -38,7 +38,7 @@ def report_on(path: str, project: Project, resolver: SettingsResolver) -> FileRe
         *notes.assumption(predictions, settings),
     )
     wanted = (diagnostic for diagnostic in general if not comments.is_ignored(diagnostic, [], project))
-    return replace(report, diagnostics=apply_settings(wanted, settings))
+    return against_baseline(replace(report, diagnostics=apply_settings(wanted, settings)), settings)
 
 
 def _computes_in_integers(label: str) -> bool:

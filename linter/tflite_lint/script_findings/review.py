@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -67,6 +68,8 @@ class Review:
             related += (Related(setting_span(conversion, "supported_ops"), "SELECT_TF_OPS lets it into the model"),)
         if any(op.name in ("SPACE_TO_BATCH_ND", "BATCH_TO_SPACE_ND") for op in operators):
             return replace(diagnostic, fixes=self._batch_fixes)
+        if conversion and (setting := re.search(r"_experimental_disable_per_channel\w*", diagnostic.help)):
+            return replace(diagnostic, fixes=tuple(fixes.use_one_scale(conversion, setting[0])))
         swaps = tuple(fixes.swap_activation(operators, self._project))
         return replace(diagnostic, span=diagnostic.span or self._model.span, related=related, fixes=swaps)
 

@@ -172,9 +172,9 @@ class _Pass:
             results.append(result := run.call(definition, Call(site, [])))
             if isinstance(result, Instance) and not layer_in(result):
                 for name, member in result.kind.values.items():
-                    if isinstance(member, Function) and member.node not in run.entered:
-                        if run.choices.builds([member.node], member.scope):
-                            results.append(run.call(run.attribute(result, name, site), Call(site, [])))
+                    is_unused = isinstance(member, Function) and member.node not in run.entered
+                    if is_unused and run.choices.builds([member.node], member.scope):
+                        results.append(run.call(run.attribute(result, name, site), Call(site, [])))
         found = self._collect(*marks, definition.name)
         for result in results if not found and len(library.models) == marks[0] else ():
             with self._guarded():

@@ -52,10 +52,12 @@ def emit_many(
     return outputs
 
 
-def emit_unfolded(builder: Builder, name: str, inputs: Sequence[Value], shape: Shape, dtype: str) -> Value:
+def emit_unfolded(
+    builder: Builder, name: str, inputs: Sequence[Value], shape: Shape, dtype: str, **options: Any
+) -> Value:
     """For an operator that stays although its inputs are constant."""
     output = Value(shape, dtype)
-    _attach(_node(name, inputs, {}), [output], builder)
+    _attach(_node(name, inputs, options), [output], builder)
     return output
 
 
@@ -84,7 +86,7 @@ def _attach(node: Node, outputs: list[Value], builder: Builder) -> None:
 
 def _uniform_result(node: Node) -> float | None:
     """Zeros matter, since the converter drops a sum with them: a recurrent layer's first state is all zeros."""
-    fills = [value.fill for value in node.inputs if value is not None]
+    fills: list[float | None] = [value.fill for value in node.inputs if value is not None]
     if node.name in ("RESHAPE", "EXPAND_DIMS", "IDENTITY", "CAST", "TILE", "BROADCAST_TO"):
         return fills[0]
     if node.name == "FILL":

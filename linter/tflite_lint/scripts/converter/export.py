@@ -8,7 +8,8 @@ from typing import Any
 
 from tflite_lint.model import TRAINED, Layer, Model, Operator, Position, Quantization, Span, Subgraph, Tensor, is_known
 from tflite_lint.scripts.converter import fusing, moving, schema
-from tflite_lint.scripts.converter.graph import Function, Node, Shape, Use, Value
+from tflite_lint.scripts.converter.emit import emit, emit_unfolded
+from tflite_lint.scripts.converter.graph import EFFECT, Builder, Function, Node, Shape, Use, Value, filled
 from tflite_lint.scripts.converter.quantize import LSTM, Scheme, quantize
 from tflite_lint.scripts.converter.rewriting import Rewrites, constant_identity, optimize
 
@@ -20,6 +21,7 @@ def convert(function: Function, scheme: Scheme, name: str | None, span: Span) ->
     positions: dict[Use, list[Position]] = {use: [] for node in function.nodes() for use in node.uses}
     optimize(function, _REWRITES)
     quantize(function, scheme)
+    _initialize_variables(function)
     parts = list(function.with_bodies())
     versions: dict[str, int] = {}
     for graph, part in enumerate(parts):
@@ -30,6 +32,20 @@ def convert(function: Function, scheme: Scheme, name: str | None, span: Span) ->
     layers = (Layer(use.origin, tuple(map(_signature, use.shapes)), tuple(found)) for use, found in positions.items())
     subgraphs = tuple(_Writer(parts, versions).subgraph(index) for index in range(len(parts)))
     return Model(subgraphs, name=name, span=span, layers=tuple(layers))
+
+
+def _initialize_variables(function: Function) -> None:
+    """A subgraph that runs once sets each variable to zeros."""
+    reads = [node for node in function.order if node.name == "READ_VARIABLE"]
+    if not reads:
+        return
+    builder, writes = Builder(origin=reads[0].origin), []
+    for read in reads:
+        handle = emit_unfolded(builder, "VAR_HANDLE", [], (), "resource", **read.inputs[0].node.options)
+        writes.append(emit("ASSIGN_VARIABLE", handle, filled(read.output.shape, 0.0), shape=(), dtype=EFFECT))
+    setup = Function([], writes)
+    setup.order = setup.nodes()
+    function.order.insert(0, Node("CALL_ONCE", [], {}, builder.origin, outputs=[Value((), EFFECT)], bodies=(setup,)))
 
 
 def _signature(shape: Shape, open_size: int = -1) -> Any:
@@ -45,7 +61,7 @@ class _Writer:
         function = self._parts[index]
         inputs = tuple(map(self._tensor, function.inputs))
         operators = tuple(self._operator(position, node) for position, node in enumerate(function.order))
-        outputs = tuple(map(self._tensor, function.outputs))
+        outputs = self._results(function.outputs)
         # What a layer was given from outside the model counts as one more input.
         inputs += tuple(
             tensor
@@ -53,6 +69,9 @@ class _Writer:
             if isinstance(value, Value) and value.builder and not value.node and value not in function.inputs
         )
         return Subgraph(index, "main" if index == 0 else "", tuple(self._tensors.values()), operators, inputs, outputs)
+
+    def _results(self, values: list[Value]) -> tuple[Tensor, ...]:
+        return tuple(self._tensor(value) for value in values if value.dtype != EFFECT)
 
     def _tensor(self, value: Value) -> Tensor:
         key = constant_identity(value)
@@ -74,14 +93,14 @@ class _Writer:
     def _operator(self, index: int, node: Node) -> Operator:
         table, defaults = schema.OPTIONS.get(node.name, (None, {}))
         options = defaults | node.options
-        for role, body in zip(("cond", "body"), node.bodies, strict=False):
+        for role, body in zip(("cond", "body") if node.name == "WHILE" else ("init",), node.bodies, strict=False):
             options[f"{role}_subgraph_index"] = self._parts.index(body)
         operands = node.inputs[:3] if node.name == "TRANSPOSE_CONV" and not node.inputs[3] else node.inputs
         operator = Operator(
             index=index,
             name=node.name,
             inputs=tuple(value and self._tensor(value) for value in operands),
-            outputs=tuple(map(self._tensor, node.outputs)),
+            outputs=self._results(node.outputs),
             options=options,
             options_type=table,
             version=self._versions[node.name],

@@ -76,6 +76,18 @@ def maximum_as_relu(node: Node) -> Value | None:
     return emit("RELU", left) if right.fill == 0 and right.dtype == "float32" else None
 
 
+@REWRITES.of("MINIMUM")
+def minimum_as_relu6(node: Node) -> Value | None:
+    relu = node.inputs[0].made_by("RELU")
+    return emit("RELU6", relu.inputs[0]) if relu and node.inputs[1].fill == 6 else None
+
+
+@REWRITES.of("ADD")
+def subtract_negated(node: Node) -> Value | None:
+    negated = node.inputs[1].made_by("NEG")
+    return emit("SUB", node.inputs[0], negated.inputs[0], **node.options) if negated else None
+
+
 @REWRITES.of("SQUARE")
 def square_of_difference(node: Node) -> Value | None:
     difference = only_from(node.inputs[0], "SUB") if node.output.rank <= 4 else None
@@ -181,7 +193,10 @@ def absorb_padding(node: Node) -> Value | None:
 
 @REWRITES.of("RELU RELU6 RELU_N1_TO_1")
 def fuse_activation(node: Node) -> Value | None:
-    before = only_from(node.inputs[0], *_TAKE_ACTIVATION) or node.inputs[0].made_by("FULLY_CONNECTED")
+    x: Value = node.inputs[0]
+    if x.node and node.name in (x.node.name, x.node.activation):
+        return x
+    before = only_from(x, *_TAKE_ACTIVATION) or x.made_by("FULLY_CONNECTED")
     if before is None or before.activation != "NONE":
         return None
     return remade(before, absorbing=node, fused_activation_function=node.name)

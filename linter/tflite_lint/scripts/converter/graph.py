@@ -14,6 +14,7 @@ from tflite_lint.model import TRAINED, Origin, Quantization, is_known
 Size = Any
 Shape = tuple[Size, ...]
 
+EFFECT = "effect"  # the type of the output of an operator that has none
 MOST_NODES = 40_000
 _serials = itertools.count()
 
@@ -39,6 +40,7 @@ class Builder:
     is_legacy: bool = False  # tf_keras rather than Keras 3
     batch: Size = 1  # for a tensor whose shape is not known
     nodes: int = 0
+    effects: list[Value] = field(default_factory=list)  # stand for writes to variables, which nothing reads
 
 
 @dataclass(eq=False, slots=True)
@@ -56,7 +58,7 @@ class Value:
     readers: int = 0
     replacement: Value | None = None
     step: Any = None  # how the script made it
-    mask: Value | None = None  # the token ids whose zeros Keras leaves out
+    mask: Value | None = None  # which of its time steps count
     serial: int = field(default_factory=_serials.__next__)
 
     @property

@@ -119,6 +119,8 @@ def tensordot(x: Value, units: Size) -> Value:
 def matmul(left: Value, right: Value, transposes_left: bool = False, transposes_right: bool = False) -> Value:
     if not is_known(right.shape) and right.is_constant:
         return project(left, UNKNOWN)
+    if left.is_constant and not right.is_constant and left.rank == 2 == right.rank:
+        return ops.transpose(matmul(right, left, not transposes_right, not transposes_left), (1, 0))
     if right.rank == 2 and (right.is_constant or left.rank == 2):
         left = ops.transpose(left, ops.swapped(left.rank, -1, -2)) if transposes_left else left
         kernel = right if transposes_right else ops.transpose(right, (1, 0))

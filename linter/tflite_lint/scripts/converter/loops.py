@@ -9,7 +9,17 @@ from tflite_lint.model import UNKNOWN, is_known
 from tflite_lint.model.graph import FLEX_PREFIX
 from tflite_lint.scripts.converter import linear, ops
 from tflite_lint.scripts.converter.emit import emit, emit_many, emit_unfolded
-from tflite_lint.scripts.converter.graph import Function, Size, Value, filled, scalar, vector, weights
+from tflite_lint.scripts.converter.graph import (
+    EFFECT,
+    Function,
+    Size,
+    Value,
+    filled,
+    next_serial,
+    scalar,
+    vector,
+    weights,
+)
 from tflite_lint.scripts.converter.quantize import LSTM
 
 TENSOR_LIST = FLEX_PREFIX + "TensorList"
@@ -26,7 +36,9 @@ def unrolled(cell: Cell, steps: Value, states: list[Value], keeps_all: bool) -> 
     return ops.pack(outputs) if keeps_all else outputs[-1], states
 
 
-def looped(cell: Cell, steps: Value, states: list[Value], keeps_all: bool) -> tuple[Value, list[Value]]:
+def looped(
+    cell: Cell, steps: Value, states: list[Value], keeps_all: bool, mask: Value | None = None
+) -> tuple[Value, list[Value]]:
     """The outputs are gathered in a tensor where all sizes are fixed, and in one of TensorFlow's lists otherwise."""
     builder, (batch, units) = steps.builder, states[0].shape
     if builder is None:
@@ -39,8 +51,11 @@ def looped(cell: Cell, steps: Value, states: list[Value], keeps_all: bool) -> tu
         )
     else:
         gathered = filled((kept, batch, units), 0.0)
+    if mask:  # a step that is left out repeats the last output, which so becomes a state
+        states = [states[0], *states]
+    masks = [mask] if mask else []
     limits = [] if count.is_constant else [count]
-    carried = [scalar(0), scalar(0), gathered, *states, *limits, steps]
+    carried = [scalar(0), scalar(0), gathered, *states, *masks, *limits, steps]
 
     def arguments() -> list[Value]:
         return [Value(value.inferred or value.shape, value.dtype, builder) for value in carried]
@@ -51,7 +66,10 @@ def looped(cell: Cell, steps: Value, states: list[Value], keeps_all: bool) -> tu
     if not builder.is_legacy:
         goes_on = emit("LOGICAL_AND", ops.binary("LESS", tested[0], limit), goes_on)
     rounds, time, so_far, *rest = given = arguments()
-    current = cell(linear.gather(rest[-1], time), rest[: len(states)])
+    current = cell(linear.gather(rest[-1], time), rest[len(masks) : len(states)])
+    if mask:
+        counts = linear.gather(rest[len(states)], time)
+        current = [emit("SELECT_V2", counts, new, old) for new, old in zip([current[0], *current], rest, strict=False)]
     following = ops.add(time, 1)
     so_far = _stored(so_far, current[0], time, following, keeps_all)
     results = emit_many("WHILE", carried, [(value.shape, value.dtype) for value in given])
@@ -65,7 +83,7 @@ def looped(cell: Cell, steps: Value, states: list[Value], keeps_all: bool) -> tu
         length = None if keeps_all and builder.is_legacy else kept
         outputs = emit(TENSOR_LIST + "Stack", outputs, element, shape=(length, None, units), dtype="float32")
         outputs = ops.declared(outputs, (kept, None, units))
-    return outputs if keeps_all else ops.subscript(outputs, -1), results[3 : 3 + len(states)]
+    return outputs if keeps_all else ops.subscript(outputs, -1), results[3 + len(masks) : 3 + len(states)]
 
 
 def _stored(so_far: Value, output: Value, time: Value, following: Value, keeps_all: bool) -> Value:
@@ -92,6 +110,21 @@ def fused_lstm(x: Value, units: Size) -> Value:
         *[None] * 4,
     ]
     return emit(LSTM, x, *operands, shape=(batch, steps, units), fused_activation_function="TANH")
+
+
+def kept_state(x: Value, units: Size) -> tuple[Value, Value]:
+    """A variable's handle and its value, for a state that outlives the call."""
+    if x.builder is None:
+        raise ValueError("a state of constants is not followed")
+    handle = emit_unfolded(
+        x.builder, "VAR_HANDLE", [], (), "resource", container="", shared_name=f"state_{next_serial()}"
+    )
+    return handle, emit("READ_VARIABLE", handle, shape=(x.shape[0], units), dtype="float32")
+
+
+def keep_state(handle: Value, state: Value) -> None:
+    assert handle.builder
+    handle.builder.effects.append(emit("ASSIGN_VARIABLE", handle, state, shape=(), dtype=EFFECT))
 
 
 def zero_state(x: Value, units: Size) -> Value:

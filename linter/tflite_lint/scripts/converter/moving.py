@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from tflite_lint.model import is_known
 from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.graph import Node, Shape, Value, is_size, same_shape, vector
@@ -37,8 +39,18 @@ def merge_reshapes(node: Node) -> Value | None:
 @REWRITES.of("RESHAPE")
 def keep_dense_axes(node: Node) -> Value | None:
     dense = only_from(node.inputs[0], "FULLY_CONNECTED")
-    if dense and node.output.is_static and same_shape(dense.inputs[0].shape[:-1], node.output.shape[:-1]):
+    if dense is None or not node.output.is_static:
+        return None
+    x, (*outer, units) = dense.inputs[0], node.output.shape
+    if same_shape(x.shape[:-1], tuple(outer)):
         return remade(dense, absorbing=node, keep_num_dims=True)
+    if (
+        dense.options.get("keep_num_dims")
+        and x.made_by("RESHAPE")
+        and len(outer) == x.rank - 1
+        and units == dense.output.shape[-1]
+    ):
+        return remade(dense, ops.reshape(x, (*outer, x.shape[-1])), *dense.inputs[1:], absorbing=node)
     return None
 
 
@@ -74,7 +86,8 @@ def keep_mean_axes(node: Node) -> Value | None:
 
 @REWRITES.of("TRANSPOSE")
 def simplify_transpose(node: Node) -> Value | None:
-    x, order = node.inputs[0], node.inputs[1].data
+    x: Value = node.inputs[0]
+    order = node.inputs[1].data
     if list(order) == sorted(order):
         return x
     if before := x.made_by("TRANSPOSE"):
@@ -89,12 +102,13 @@ def absorb_transpose(node: Node) -> Value | None:
         before = node.inputs[index].made_by("TRANSPOSE")
         if before and list(before.inputs[1].data) == ops.swapped(before.output.rank, -1, -2):
             inputs = [before.inputs[0] if i == index else value for i, value in enumerate(node.inputs)]
-            return remade(node, *inputs, shape=node.output.shape, **{option: not node.options.get(option)})
+            flipped: dict[str, Any] = {option: not node.options.get(option)}
+            return remade(node, *inputs, shape=node.output.shape, **flipped)
     return None
 
 
-@REWRITES.of("MEAN")
-def drop_mean_of_one(node: Node) -> Value | None:
+@REWRITES.of("MEAN REDUCE_MAX REDUCE_MIN SUM")
+def drop_reduction_of_one(node: Node) -> Value | None:
     return node.inputs[0] if same_shape(node.inputs[0].shape, node.output.shape) else None
 
 

@@ -268,7 +268,7 @@ def subscript(x: Value, key: Any) -> Value:
     if any(part is None for part in parts):
         remaining = iter(x.shape)
         x = reshape_open(x, tuple(1 if part is None else next(remaining) for part in parts))
-    masks = dict.fromkeys(("begin_mask", "end_mask", "shrink_axis_mask"), 0)
+    masks: dict[str, Any] = dict.fromkeys(("begin_mask", "end_mask", "shrink_axis_mask"), 0)
     rows = []
     for axis, part in enumerate(parts):
         part = slice(None) if part is None else part

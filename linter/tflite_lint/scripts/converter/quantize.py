@@ -198,7 +198,7 @@ class _Integers:
     def _shared_scale(self, node: Node, operands: list[Value]) -> Quantization:
         """An input whose scale is already settled otherwise is converted."""
         computed = [value for value in operands if value.builder]
-        if len(set(computed)) <= 1:
+        if len(set(computed)) <= 1 and node.name != "SELECT_V2":
             shared = (computed or operands)[0].quantization
             assert shared is not None
         else:
@@ -206,7 +206,8 @@ class _Integers:
         for index, value in enumerate(node.inputs):
             if value not in operands or value.quantization is shared:
                 continue
-            if node.name == "CONCATENATION" and (value in self._joined or is_known(value.quantization.scales[0])):
+            is_fixed = node.name in ("CONCATENATION", "SELECT_V2") and is_known(value.quantization.scales[0])
+            if is_fixed or (node.name == "CONCATENATION" and value in self._joined):
                 node.inputs[index] = _converted("QUANTIZE", value, self._type, shared, node)
             else:
                 value.quantization = shared

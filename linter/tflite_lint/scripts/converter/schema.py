@@ -52,6 +52,8 @@ _OPTION_TABLES: dict[str, tuple[str, dict[str, Any]]] = {
         {"cell_clip": 10.0, "proj_clip": 0.0, "time_major": False, "diagonal_recurrent_tensors": False} | _ASYMMETRIC,
     ),
     "UNPACK": ("UnpackOptions", {}),
+    "CALL_ONCE": ("CallOnceOptions", {}),
+    "VAR_HANDLE": ("VarHandleOptions", {}),
     "WHILE": ("WhileOptions", {}),
 }
 OPTIONS = {name: table for names, table in _OPTION_TABLES.items() for name in names.split()}
@@ -73,7 +75,7 @@ _VERSION_ABOVE_RANK_4 = {"PAD": 4, "STRIDED_SLICE": 4, "SUB": 3, "TRANSPOSE": 4}
 
 def version(node: Node) -> int:
     """Operators of one kind share the highest version that any of them needs."""
-    operands = [value for value in node.inputs if value]
+    operands = [value for value in node.inputs if value] or node.outputs
     is_quantized = any(value.quantization for value in (*operands, *node.outputs))
     found = [_QUANTIZED_VERSION.get(node.name, 1) if is_quantized else 1]
     if is_quantized and node.output.dtype == "float32":

@@ -67,6 +67,10 @@ def hard_sigmoid(x: Value) -> Value:
     return ops.divide(emit("RELU6", ops.add(x, 3.0)), 6.0)
 
 
+def _over_axis(name: str) -> Callable[..., Value]:
+    return lambda x, axis=None: ops.softmax(x, -1 if axis is None else axis, name)
+
+
 def one_operator(name: str) -> Callable[[Value], Value]:
     return lambda x: emit(name, x)
 
@@ -82,8 +86,8 @@ ACTIVATIONS: dict[str, Callable[..., Value]] = {
     "sigmoid": one_operator("LOGISTIC"),
     "tanh": one_operator("TANH"),
     "exponential": one_operator("EXP"),
-    "softmax": lambda x, axis=-1: ops.softmax(x, -1 if axis is None else axis),
-    "log_softmax": lambda x, axis=-1: ops.softmax(x, -1 if axis is None else axis, "LOG_SOFTMAX"),
+    "softmax": _over_axis("SOFTMAX"),
+    "log_softmax": _over_axis("LOG_SOFTMAX"),
     "softplus": softplus,
     "softsign": lambda x: ops.divide(x, ops.add(emit("ABS", x), 1.0)),
     "mish": lambda x: ops.multiply(x, emit("TANH", softplus(x))),

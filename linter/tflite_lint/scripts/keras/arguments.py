@@ -62,9 +62,9 @@ def settled(given: Any) -> Any:
     """Constant sizes as plain numbers, even if the script got them as tensors."""
 
     def plain(value: Any) -> Any:
-        if isinstance(value, Value) and value.is_constant and value.dtype in INTEGERS:
-            if isinstance(value.data, tuple) and value.rank <= 1:
-                return value.data if value.rank else value.data[0]
+        is_settled = isinstance(value, Value) and value.is_constant and isinstance(value.data, tuple)
+        if is_settled and value.dtype in INTEGERS and value.rank <= 1:
+            return value.data if value.rank else value.data[0]
         return underlying(value)
 
     return given if isinstance(given, int | str) else mapped(given, plain)

@@ -71,10 +71,10 @@ class Conversion:
             mode = QuantizationMode.INT16X8
         else:
             mode = QuantizationMode.INT8 if self.is_calibrated or self.asks_for_int8 else QuantizationMode.DYNAMIC_RANGE
-        ends = (dtype_of(self.settings.get(f"inference_{end}_type")) for end in ("input", "output"))
         return Scheme(
             mode,
-            *ends,
+            dtype_of(self.settings.get("inference_input_type")),
+            dtype_of(self.settings.get("inference_output_type")),
             is_per_channel=not self.is_set("_experimental_disable_per_channel"),
             is_dense_per_channel=not self.is_set("_experimental_disable_per_channel_quantization_for_dense_layers"),
         )

@@ -10,9 +10,10 @@ from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.graph import Function, Value
 from tflite_lint.scripts.keras.arguments import dtype_of, origin_of, settled, tensors_in
 from tflite_lint.scripts.keras.layer import Layer, as_shape, layer_in
-from tflite_lint.scripts.keras.models import Model, path_key, save
+from tflite_lint.scripts.keras.models import Exported, Model, path_key, save
 from tflite_lint.scripts.keras.session import Spec, session_of
 from tflite_lint.scripts.python.attributes import Method
+from tflite_lint.scripts.python.functions import names_in
 from tflite_lint.scripts.python.values import Bound, Call, Host, Instance, Native, Opaque, Raised, Site, leaves, mapped
 
 
@@ -54,6 +55,7 @@ class Concrete(Host):
             return inputs[-1]
 
         args, kwargs = mapped([self.args, self.kwargs], fed, depth=5)
+        session.builder.effects = []
         applied, doubts = len(session.applied), len(session.doubts)
         with session.emitting(None):
             try:
@@ -64,7 +66,11 @@ class Concrete(Host):
         for doubt in session.doubts[doubts : doubts + 1]:
             with session.emitting(origin_of("`if`", doubt, {})):
                 outputs = [ops.unknown("if", [value], value.shape) for value in outputs]
-        graph = Graph(Function(inputs, outputs), [session.inputs[x] for x in inputs], session.applied[applied:])
+        graph = Graph(
+            Function(inputs, outputs + session.builder.effects),
+            [session.inputs[x] for x in inputs],
+            session.applied[applied:],
+        )
         return graph if outputs else None
 
 
@@ -116,6 +122,8 @@ def concrete_of(value: Any, site: Site) -> Concrete | None:
     """What the converter would trace, given this."""
     if isinstance(value, Concrete):
         return value
+    if isinstance(value, Exported):
+        return Concrete(value.callee, value.signature)
     if isinstance(value, dict | list | tuple):
         first = value.get("serving_default", next(iter(value.values()), None)) if isinstance(value, dict) else value[0]
         return concrete_of(first, site)
@@ -125,10 +133,8 @@ def concrete_of(value: Any, site: Site) -> Concrete | None:
         return Concrete(value, [Spec(UNKNOWN) if model.input_spec() is None else model.input_spec()])
     if isinstance(value, Instance):
         names = [*value.values, *(name for kind in value.kind.order for name in getattr(kind, "values", ()))]
-        for name in names:
-            if isinstance(value.values.get(name, value.kind.find(name)), TracedFunction | Concrete):
-                if found := concrete_of(site.scope.run.attribute(value, name, site), site):
-                    return found
+        traced = (n for n in names if isinstance(value.values.get(n, value.kind.find(n)), TracedFunction | Concrete))
+        return next(filter(None, (concrete_of(site.scope.run.attribute(value, n, site), site) for n in traced)), None)
     return None
 
 
@@ -162,7 +168,16 @@ def save_model(call: Call) -> None:
         call.argument(0, "obj", call.kwargs.get("model")),
         call.argument(1, "export_dir", call.kwargs.get("filepath")),
     )
-    signatures = call.kwargs.get("signatures")
+    signatures, model = call.kwargs.get("signatures"), layer_in(saved)
+    if model and not model.is_legacy and "saved_model" in names_in([call.site.node]) and signatures is None:
+        # Saved this way, a Keras 3 model keeps its weights as variables, which gives quite other operators.
+        given = concrete_of(saved, call.site)
+        unfrozen = Native(
+            lambda inner: session_of(call).unfollowed(
+                "tf.saved_model.save", Call(call.site, [inner.invoke(model, *inner.args)])
+            )
+        )
+        saved = given and Concrete(unfrozen, given.args)
     save(session_of(call), path, saved if signatures is None else concrete_of(signatures, call.site))
 
 

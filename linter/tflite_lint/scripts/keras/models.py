@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import posixpath
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tflite_lint.model import UNKNOWN, is_known
@@ -29,6 +29,14 @@ def save(session: Session, path: Any, saved: Any) -> None:
 
 def path_key(path: Any) -> str | None:
     return posixpath.normpath(str(path)) if isinstance(path, SCALARS) else None
+
+
+@dataclass(eq=False)
+class Exported:
+    """What `export` saves."""
+
+    callee: Any
+    signature: list[Any]
 
 
 class Model(Layer):
@@ -86,11 +94,12 @@ class Model(Layer):
 
     def steps(self) -> list[Step]:
         """From the inputs to the outputs, in the script's order."""
-        inputs, found = set(self.values["inputs"]), {}
+        inputs = set(self.values["inputs"])
+        found: set[Step] = set()
         waiting = tensors_in(self.outputs)
         for value in waiting:
             if value not in inputs and value.step and value.step not in found:
-                found[value.step] = None
+                found.add(value.step)
                 waiting += tensors_in([value.step.args, value.step.kwargs])
         return sorted(found, key=lambda step: step.serial)
 
@@ -155,13 +164,11 @@ class Model(Layer):
         save(self.session, call.argument(0, "filepath"), call.kwargs.get("signatures") or self.face)
 
     def method_export(self, call: Call) -> None:
-        from tflite_lint.scripts.keras.exporting import Concrete  # which needs this module
-
         signature = call.kwargs.get("input_signature")
         if signature is None:
             spec = Spec(UNKNOWN) if self.input_spec() is None else self.input_spec()
             signature = [spec if self.is_legacy else mapped(spec, lambda each: with_batch(each, None))]
-        save(self.session, call.argument(0, "filepath"), Concrete(self.face, list(signature)))
+        save(self.session, call.argument(0, "filepath"), Exported(self.face, list(signature)))
 
     def method_summary(self, _: Call) -> None:
         """Prints."""
@@ -201,10 +208,9 @@ class Sequential(Model):
             self.stack.append((layer, site))
 
     def _batch_for(self, samples: Any, batch_size: Any) -> Any:
-        """In Keras 3, the size that all batches had."""
-        if self.is_legacy or not isinstance(samples, int) or not is_known(batch_size):
-            return None
-        return samples if batch_size is None or samples <= batch_size else None if samples % batch_size else batch_size
+        """In Keras 3, the size of the first batch."""
+        sizes = [size for size in (samples, batch_size) if isinstance(size, int)]
+        return None if self.is_legacy else min(sizes, default=None)
 
     def method_pop(self, _: Call) -> Any:
         self._forget_graph()

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import math
+import itertools
 from collections.abc import Callable
 from typing import Any
 
-from tflite_lint.model import UNKNOWN, is_known
 from tflite_lint.scripts.converter import linear, ops
 from tflite_lint.scripts.converter.emit import INTEGERS, emit, emit_many
 from tflite_lint.scripts.converter.graph import Value, filled, pairs, scalar, vector, weights
@@ -15,6 +14,7 @@ from tflite_lint.scripts.keras.activations import ACTIVATIONS, one_operator, rel
 from tflite_lint.scripts.keras.arguments import dtype_of
 from tflite_lint.scripts.keras.layers.core import dot
 from tflite_lint.scripts.keras.layers.reshaping import flatten, repeat_vector
+from tflite_lint.scripts.keras.linear_operations import LINEAR_OPERATIONS
 
 # Each takes a tensor first, or a list of them if it is in TAKE_LISTS.
 Operation = Callable[..., Any]
@@ -58,7 +58,15 @@ _BINARY = {
     "floormod": "FLOOR_MOD",
     "mod": "FLOOR_MOD",
 }
-_REDUCTIONS = {"mean": "MEAN", "sum": "SUM", "max": "REDUCE_MAX", "min": "REDUCE_MIN", "prod": "REDUCE_PROD"}
+_REDUCTIONS = {
+    "mean": "MEAN",
+    "sum": "SUM",
+    "max": "REDUCE_MAX",
+    "min": "REDUCE_MIN",
+    "prod": "REDUCE_PROD",
+    "any": "REDUCE_ANY",
+    "all": "REDUCE_ALL",
+}
 _WITHOUT_BUILTIN = "acos acosh asin asinh atan atanh cosh erf sinh tan"
 
 
@@ -90,6 +98,11 @@ def _variance(x: Value, axis: Any = None, keepdims: Any = False) -> Value:
 
 def _moments(x: Value, axes: Any, shift: Any = None, keepdims: Any = False) -> tuple[Value, ...]:
     return tuple(moment if keepdims else ops.squeeze(moment, axes) for moment in ops.moments(x, axes))
+
+
+def _standardized_image(x: Value) -> Value:
+    mean, variance = ops.moments(x, (-1, -2, -3))
+    return ops.divide(ops.subtract(x, mean), ops.binary("MAXIMUM", emit("SQRT", variance), weights()))
 
 
 def _norm(x: Value, ord: Any = None, axis: Any = None, keepdims: Any = False) -> Value:
@@ -138,7 +151,7 @@ def _split_at(x: Value, indices_or_sections: Any, axis: Any = 0) -> list[Value]:
     if isinstance(indices_or_sections, int):
         return ops.split(x, indices_or_sections, axis)
     bounds = [0, *indices_or_sections, x.shape[axis]]
-    return ops.split(x, [end - start for start, end in zip(bounds, bounds[1:], strict=False)], axis)
+    return ops.split(x, [end - start for start, end in itertools.pairwise(bounds)], axis)
 
 
 def _like(fill: float) -> Operation:
@@ -148,95 +161,6 @@ def _like(fill: float) -> Operation:
         return emit("BROADCAST_TO", scalar(fill, x.dtype), ops.shape_of(x)) if fill else emit("ZEROS_LIKE", x)
 
     return make
-
-
-def _spatial(given: Any, rank: int) -> tuple[Any, ...]:
-    """TensorFlow takes one number, one for each spatial axis, or one for every axis."""
-    sizes = [1 if given is None else given] if not isinstance(given, list | tuple) else given
-    return tuple(sizes[1:-1] if len(sizes) == rank + 2 else sizes * rank if len(sizes) == 1 else sizes)
-
-
-def _window(size: Any, strides: Any, padding: Any, dilations: Any, data_format: Any) -> linear.Window:
-    if data_format not in (None, "NHWC", "NWC", "channels_last") or padding.upper() not in ("SAME", "VALID"):
-        raise ValueError("only channels-last windows with named padding are followed")
-    return linear.Window(tuple(size), _spatial(strides, len(size)), padding.upper(), _spatial(dilations, len(size)))
-
-
-def _kernel_shape(kernel: Any, rank: int) -> tuple[Any, ...]:
-    shape = getattr(kernel, "shape", UNKNOWN)
-    return tuple(shape) if is_known(shape) else (UNKNOWN,) * rank
-
-
-def _convolution(
-    x: Value,
-    filters: Any,
-    strides: Any = 1,
-    padding: Any = "VALID",
-    data_format: Any = None,
-    dilations: Any = None,
-    stride: Any = None,
-) -> Value:
-    *size, _, count = _kernel_shape(filters, x.rank if is_known(x.shape) else 4)
-    return linear.convolve(x, count, _window(size, stride or strides, padding, dilations, data_format))
-
-
-def _depthwise(
-    x: Value, filter: Any, strides: Any = 1, padding: Any = "VALID", data_format: Any = None, dilations: Any = None
-) -> Value:
-    *size, _, multiplier = _kernel_shape(filter, 4)
-    return linear.convolve_depthwise(x, multiplier, _window(size, strides, padding, dilations, data_format))
-
-
-def _separable(x: Value, depthwise_filter: Any, pointwise_filter: Any, strides: Any, padding: Any) -> Value:
-    return _convolution(_depthwise(x, depthwise_filter, strides, padding), pointwise_filter)
-
-
-def _transposed(x: Value, filters: Any, output_shape: Any, strides: Any, padding: Any = "SAME") -> Value:
-    *size, count, _ = _kernel_shape(filters, 4)
-    return linear.convolve_transposed(x, count, ops.sizes(output_shape), _window(size, strides, padding, 1, None))
-
-
-def _pooling(name: str) -> Operation:
-    def pool(x: Value, ksize: Any, strides: Any = None, padding: Any = "VALID", data_format: Any = None) -> Value:
-        return linear.pool(name, x, _window(_spatial(ksize, x.rank - 2), strides or ksize, padding, 1, data_format))
-
-    return pool
-
-
-def _matmul(x: Value, b: Any, transpose_a: Any = False, transpose_b: Any = False) -> Value:
-    return linear.matmul(x, b if isinstance(b, Value) else Value(UNKNOWN, data=UNKNOWN), transpose_a, transpose_b)
-
-
-def _tensordot(x: Value, b: Value, axes: Any = 1) -> Value:
-    last = x.rank - 1
-    if b.rank == 2 == x.rank and axes == 1:
-        return linear.matmul(x, b)
-    if not b.is_constant or (axes != 1 and str(axes).translate(_NO_BRACKETS) not in (f"{last}0", "-10")):
-        raise ValueError("only a product with weights over the last axis is followed")
-    return linear.tensordot(x, b.shape[1]) if b.rank == 2 else ops.squeeze(linear.tensordot(x, 1), -1)
-
-
-_NO_BRACKETS = str.maketrans("", "", "[](), ")
-
-
-def _stft(x: Value, frame_length: Any, frame_step: Any, fft_length: Any = None) -> Value:
-    *outer, length = x.shape
-    frames, piece = (length - frame_length) // frame_step + 1, math.gcd(frame_length, frame_step)
-    if length % piece:
-        x = ops.subscript(x, (..., slice(length - length % piece)))
-    pieces = ops.reshape_open(x, (*outer, length // piece, piece))
-    framed = linear.gather(pieces, Value((frames, frame_length // piece), "int32", data=UNKNOWN), len(outer))
-    windowed = ops.multiply(ops.reshape_open(framed, (*outer, frames, frame_length)), weights(frame_length))
-    return linear.spectrum(windowed, fft_length or 1 << (frame_length - 1).bit_length())
-
-
-def _patches(x: Value, sizes: Any, strides: Any, rates: Any, padding: Any) -> Value:
-    window = _window(sizes[1:3], strides, padding, rates, None)
-    return ops.flex("ExtractImagePatches", x, shape=linear.convolve(x, x.shape[3] * math.prod(sizes), window).shape)
-
-
-def _local_response(x: Value, depth_radius: Any = 5, bias: Any = 1.0, alpha: Any = 1.0, beta: Any = 0.5) -> Value:
-    return emit("LOCAL_RESPONSE_NORMALIZATION", x, radius=depth_radius, bias=bias, alpha=alpha, beta=beta)
 
 
 def _static_sizes(x: Value) -> tuple[Any, ...]:
@@ -256,6 +180,7 @@ OPERATIONS: dict[str, Operation] = {
         ("reduce_std", "std"), lambda x, axis=None, keepdims=False: emit("SQRT", _variance(x, axis, keepdims))
     ),
     "reciprocal": lambda x: ops.divide(1.0, x),
+    "divide_no_nan": lambda x, y: ops.select(ops.binary("EQUAL", y, 0.0), 0.0, ops.divide(x, y)),
     "log1p": lambda x: emit("LOG", ops.add(x, 1.0)),
     "add_n": lambda x: emit("ADD_N", *x) if len(x) > 2 else ops.add(*x),
     "moments": _moments,
@@ -264,7 +189,6 @@ OPERATIONS: dict[str, Operation] = {
     ),
     **dict.fromkeys(("l2_normalize", "normalize"), lambda x, axis=-1: ops.l2_normalize(x, axis)),
     "norm": _norm,
-    **dict.fromkeys(("local_response_normalization", "lrn"), _local_response),
     "argmax": _index_of("ARG_MAX", "int64"),
     "argmin": _index_of("ARG_MIN", "int64"),
     "top_k": _top_k,
@@ -292,6 +216,9 @@ OPERATIONS: dict[str, Operation] = {
     **dict.fromkeys(
         ("reverse", "flip"), lambda x, axis: emit("REVERSE_V2", x, vector([axis] if isinstance(axis, int) else axis))
     ),
+    "flip_left_right": lambda x: emit("REVERSE_V2", x, vector([x.rank - 2])),
+    "flip_up_down": lambda x: emit("REVERSE_V2", x, vector([x.rank - 3])),
+    "per_image_standardization": _standardized_image,
     "pad": _pad,
     **dict.fromkeys(("gather", "take"), lambda x, indices, axis=0: linear.gather(x, indices, axis)),
     "embedding_lookup": lambda x, ids: linear.gather(x, ids),
@@ -301,19 +228,8 @@ OPERATIONS: dict[str, Operation] = {
     "depth_to_space": lambda x, block_size: emit("DEPTH_TO_SPACE", ops.ranked(x, 4), block_size=block_size),
     "space_to_depth": lambda x, block_size: emit("SPACE_TO_DEPTH", ops.ranked(x, 4), block_size=block_size),
     "resize": lambda x, size, method="bilinear", interpolation=None: ops.resize(x, size, interpolation or method),
-    "extract_patches": _patches,
     "rgb_to_grayscale": lambda x: linear.tensordot(x, 1),
-    **dict.fromkeys(("conv1d", "conv2d", "convolution", "conv"), _convolution),
-    **dict.fromkeys(("depthwise_conv2d", "depthwise_conv"), _depthwise),
-    "separable_conv2d": _separable,
-    "conv2d_transpose": _transposed,
-    **{f"max_pool{suffix}": _pooling("MAX_POOL_2D") for suffix in ("", "1d", "2d")},
-    **dict.fromkeys(("avg_pool", "avg_pool1d", "avg_pool2d", "average_pool"), _pooling("AVERAGE_POOL_2D")),
-    "matmul": _matmul,
-    **dict.fromkeys(("tensordot", "dot"), _tensordot),
-    "einsum": lambda equation, left, right: linear.einsum(equation, left, right),
-    "rfft": lambda x, fft_length=None: linear.spectrum(x, fft_length[0] if fft_length else x.shape[-1]),
-    "stft": _stft,
+    **LINEAR_OPERATIONS,
 }
 # Where `keras.ops` differs from the function of the same name in `tf`.
 KERAS_OPERATIONS: dict[str, Operation] = {

@@ -45,7 +45,8 @@ def enter(function: Function, call: Call) -> Any:
     try:
         if isinstance(node, ast.Lambda):
             return run.evaluate(node.body, scope)
-        scope.yielded = yielded = []
+        yielded: list[Any] = []
+        scope.yielded = yielded
         jump = run.execute(node.body, scope)
     finally:
         run.stack.pop()

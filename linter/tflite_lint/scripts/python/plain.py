@@ -102,7 +102,7 @@ def operate(name: str, call: Call) -> Any:
     operands = [underlying(operand) for operand in call.args]
     left, right = operands[0], operands[-1]
     if name == "Add" and isinstance(left, tuple | list) and isinstance(right, tuple | list):
-        return bounded(left + type(left)(right))  # a tensor's shape may be added to either
+        return bounded(type(left)([*left, *right]))  # a tensor's shape may be added to either
     if not is_known(left) or not is_known(right) or any(id(operand) in call.run.incomplete for operand in operands):
         return UNKNOWN
     if name == "Mod" and isinstance(left, str | bytes):

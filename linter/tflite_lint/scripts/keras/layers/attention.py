@@ -7,7 +7,7 @@ from typing import Any
 from tflite_lint.model import TRAINED
 from tflite_lint.scripts.converter import linear, ops
 from tflite_lint.scripts.converter.emit import emit
-from tflite_lint.scripts.converter.graph import Value, weights
+from tflite_lint.scripts.converter.graph import Value, scalar, weights
 from tflite_lint.scripts.keras.layers.convolution import with_bias
 from tflite_lint.scripts.keras.layers.table import layer
 
@@ -31,6 +31,14 @@ def _heads(x: Value, count: Any, depth: Any, use_bias: Any) -> Value:
     return y if use_bias is False else ops.add(y, weights(count, depth))
 
 
+def _causal_softmax(scores: Value, is_direct: bool) -> Value:
+    is_visible = Value((1, 1, *scores.shape[2:]), "bool", data=TRAINED)
+    if is_direct:
+        is_visible = emit("LOGICAL_AND", emit("FILL", ops.shape_of(scores), scalar(True, "bool")), is_visible)
+    y = ops.softmax(emit("SELECT_V2", is_visible, scores, weights()))
+    return y if is_direct else emit("SELECT_V2", is_visible, y, weights())
+
+
 @layer("MultiHeadAttention")
 def multi_head_attention(
     query: Value,
@@ -51,18 +59,20 @@ def multi_head_attention(
         raise ValueError("a mask of the script's own is not followed")
     value_dim = key_dim if value_dim is None else value_dim
     queries, keys = _heads(query, num_heads, key_dim, use_bias), _heads(key or value, num_heads, key_dim, use_bias)
-    if query.is_legacy:
-        queries = queries if query.is_static else ops.multiply(queries, weights())
-        scores = linear.matmul(ops.transpose(keys, _HEADS_FIRST), ops.transpose(queries, _STEPS_LAST))
-        scores = _restated(ops.add(scores, weights(1, 1, *scores.shape[2:])) if use_causal_mask else scores)
-        scores = ops.transpose(scores, (0, 1, 3, 2))
-    else:
+    # Keras 3 takes a shorter way when it needs neither dropout nor the scores.
+    is_direct = not (query.is_legacy or dropout or return_attention_scores)
+    restated = _restated if is_direct or query.is_legacy else lambda x: x
+    if is_direct:
         scores = linear.matmul(ops.transpose(queries, _HEADS_FIRST), ops.transpose(keys, _STEPS_LAST))
-        scores = ops.multiply(_restated(scores), weights())
-        if use_causal_mask:
-            scores = emit("SELECT_V2", Value((1, *scores.shape[1:]), "bool", data=TRAINED), scores, weights())
-    scores = ops.softmax(scores)
-    y = _restated(linear.matmul(scores, ops.transpose(_heads(value, num_heads, value_dim, use_bias), _HEADS_FIRST)))
+        scores = ops.multiply(restated(scores), weights())
+    else:
+        queries = queries if query.is_static else ops.multiply(queries, weights())
+        scores = restated(linear.matmul(ops.transpose(keys, _HEADS_FIRST), ops.transpose(queries, _STEPS_LAST)))
+        if use_causal_mask and query.is_legacy:
+            scores = ops.add(scores, weights(1, 1, *scores.shape[2:]))
+        scores = ops.transpose(scores, (0, 1, 3, 2))
+    scores = _causal_softmax(scores, is_direct) if use_causal_mask and not query.is_legacy else ops.softmax(scores)
+    y = restated(linear.matmul(scores, ops.transpose(_heads(value, num_heads, value_dim, use_bias), _HEADS_FIRST)))
     y = _regrouped(ops.transpose(y, _HEADS_FIRST), num_heads * value_dim)
     units = query.shape[-1] if output_shape is None else output_shape
     y = with_bias(linear.project(y, units[0] if isinstance(units, list | tuple) else units), use_bias)

@@ -163,7 +163,7 @@ def global_pooling(
     require_channels_last(data_format)
     x = ops.ranked(x, rank + 2)
     if x.mask and operator == "MEAN" and rank == 1:
-        return _masked_mean(x, ops.binary("NOT_EQUAL", x.mask, 0), keepdims)
+        return _masked_mean(x, x.mask, keepdims)
     return ops.reduce(operator, x, 1 if rank == 1 else range(1, rank + 1), keepdims)
 
 

@@ -48,7 +48,15 @@ def embedding(x: Value, input_dim: Any, output_dim: Any, mask_zero: Any = False)
     if not x.is_legacy:
         ids = ops.select(ops.binary("LESS", ids, 0), ops.add(ids, input_dim), ids)
     y = linear.gather(weights(input_dim, output_dim), ids)
-    y.mask = x if mask_zero is True else None
+    y.mask = ops.binary("NOT_EQUAL", x, 0) if mask_zero is True else None
+    return y
+
+
+@layer("Masking")
+def masking(x: Value, mask_value: Any = 0.0) -> Value:
+    is_kept = ops.reduce("REDUCE_ANY", ops.binary("NOT_EQUAL", x, mask_value), -1, keep_dims=True)
+    y = ops.multiply(x, ops.cast(is_kept, x.dtype)) if x.is_legacy else ops.select(is_kept, x, 0.0)
+    y.mask = ops.squeeze(is_kept, -1)
     return y
 
 

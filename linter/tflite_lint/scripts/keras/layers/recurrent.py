@@ -23,14 +23,24 @@ class _Recurrence:
     unroll: Any
     initial_state: Any
 
-    def run(self, x: Value, cell: loops.Cell, state_count: int) -> Any:
-        if self.stateful:
-            raise ValueError("state that is kept between calls is not followed")
-        given = [self.initial_state] if isinstance(self.initial_state, Value) else self.initial_state
-        states = [ops.ranked(state, 2) for state in given] if given else [loops.zero_state(x, self.units)] * state_count
+    def _by_time(self, x: Value) -> Value:
         steps = ops.transpose(x, (1, 0, 2))
-        steps = emit("REVERSE_V2", steps, vector([0])) if self.go_backwards else steps
-        y, states = (loops.unrolled if self.unroll else loops.looped)(cell, steps, states, bool(self.return_sequences))
+        return emit("REVERSE_V2", steps, vector([0])) if self.go_backwards else steps
+
+    def run(self, x: Value, cell: loops.Cell, state_count: int) -> Any:
+        given = [self.initial_state] if isinstance(self.initial_state, Value) else self.initial_state
+        variables = [loops.kept_state(x, self.units) for _ in range(state_count if self.stateful else 0)]
+        states = [ops.ranked(state, 2) for state in given or (value for _, value in variables)]
+        states = states or [loops.zero_state(x, self.units)] * state_count
+        steps, keeps_all = self._by_time(x), bool(self.return_sequences)
+        if not self.unroll:
+            y, states = loops.looped(cell, steps, states, keeps_all, x.mask and self._by_time(ops.expand(x.mask, -1)))
+        elif x.mask:
+            raise ValueError("a mask on an unrolled layer is not followed")
+        else:
+            y, states = loops.unrolled(cell, steps, states, keeps_all)
+        for (handle, _), state in zip(variables, states, strict=False):
+            loops.keep_state(handle, state)
         y = ops.transpose(y, (1, 0, 2)) if self.return_sequences else y
         return [y, *states] if self.return_state else y
 

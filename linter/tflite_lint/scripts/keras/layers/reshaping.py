@@ -63,7 +63,12 @@ def cropping(x: Value, cropping: Any = 0, data_format: Any = None, rank: int = 2
     return ops.subscript(ops.ranked(x, rank + 2), (slice(None), *parts, slice(None)))
 
 
-@layer("CenterCrop RandomCrop")
+@layer("RandomCrop")
+def random_crop(x: Value, height: Any, width: Any) -> Value:
+    return ops.resize(x, (height, width), "bilinear") if x.is_legacy else x
+
+
+@layer("CenterCrop")
 def center_crop(x: Value, height: Any, width: Any) -> Value:
     top, left = ((size - kept) // 2 for size, kept in zip(ops.ranked(x, 4).shape[1:3], (height, width), strict=True))
     if top < 0 or left < 0:
