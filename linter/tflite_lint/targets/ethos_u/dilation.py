@@ -35,6 +35,8 @@ def find_merge(op: Operator) -> Merge | None:
     if last.name != "BATCH_TO_SPACE_ND":
         return None
     block = first.input(1).ints
+    if not block:
+        return None
     merged = replace(
         op,
         inputs=(replace(first.input(), quantization=source.quantization), *op.inputs[1:]),

@@ -11,10 +11,11 @@ from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.ethos_u.constraints import extents, movement, reductions, resizing, weights, windows
 from tflite_lint.targets.ethos_u.constraints.tensors import QUANTIZED_TYPES, not_scalar
 from tflite_lint.targets.ethos_u.groups import COMPARISONS, RELUS, RESIZES, VARIABLES, WEIGHTED
-from tflite_lint.targets.ethos_u.view import DATA, FEATURE_MAPS, declared_shape, where_known
+from tflite_lint.targets.ethos_u.view import DATA, FEATURE_MAPS, declared_shape, is_fused, where_known
 from tflite_lint.targets.stages import Row, Table, remaining, still_taken
 from tflite_lint.targets.target import Stage
 
+_WIDE_FUSING = "ADD SUB MUL DIV MINIMUM MAXIMUM ABS NEG CAST SUM REDUCE_MAX REDUCE_MIN TRANSPOSE REVERSE_V2"
 _REVERSED_AXES = constant(inputs_at("axes", 1))
 _SYMMETRIC_INT16 = zero_point_is(0, OUTPUT).when("for int16", lambda op: op.input().type == "int16")
 _COMMON_CRASHES = (
@@ -46,7 +47,10 @@ _LOWERED_HANDLE = Constraint(
 
 
 def _stands_alone(op: Operator) -> bool:
-    return not op.graph.predecessors(op) or len(op.graph.consumers(op.input())) > 1
+    before = op.graph.producer(op.input())
+    if before is None or before.name not in _WIDE_FUSING.split() or is_fused(before):
+        return True
+    return len(op.graph.consumers(op.input())) > 1
 
 
 def _takes(types: str) -> Constraint:

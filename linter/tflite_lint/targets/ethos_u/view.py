@@ -134,7 +134,7 @@ def plane(shape: Shape) -> Pair:
 
 def total_padding(size: int, stride: int, kernel: int) -> int:
     """What SAME padding adds along one axis."""
-    return max(0, (size - 1) // max(stride, 1) * stride + kernel - size)
+    return max(0, (size - 1) // stride * stride + kernel - size)
 
 
 @dataclass(frozen=True)
@@ -148,6 +148,8 @@ class Sweep:
 
 def sweeps(op: Operator) -> list[Sweep]:
     kernel = ((size - 1) * dilation + 1 for size, dilation in zip(kernel_of(op), dilation_of(op), strict=True))
+    if min(stride_of(op)) < 1:
+        raise MalformedError("a stride is below 1")
     return list(map(Sweep, plane(input_shape(op)), stride_of(op), kernel))
 
 
