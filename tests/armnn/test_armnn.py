@@ -4,9 +4,20 @@ import pytest
 
 from conformance.builder import Graph
 from linting import lint, rules
+from tflite_lint.cli import main
 from variants import changed, computed, configured, dense_then, detector, holding, sound
 
 REFUSES, CRASHES = "refuse the model", "crashes Arm NN"
+QUANTIZING_SCRIPT = """
+import keras
+import tensorflow as tf
+
+model = keras.Sequential([keras.Input((8, 8, 3), batch_size=1), keras.layers.Conv2D(4, 3), keras.layers.{layer}])
+converter = tf.lite.TFLiteConverter.from_keras_model(model)
+converter.optimizations = [tf.lite.Optimize.DEFAULT]
+converter.representative_dataset = samples
+converter.convert()
+"""
 
 
 def per_channel(name):
@@ -125,3 +136,10 @@ def test_unreadable_detection_options_leave_it_unchecked():
     graph = detector(3, 4)
     graph.operators[0].custom_options = b"\xff\xff\xff"
     assert rules(lint(graph, "armnn")) == ["not-checked"]
+
+
+@pytest.mark.parametrize(("layer", "status"), [("PReLU()", 1), ("LeakyReLU()", 0)])
+def test_scales_of_a_script_that_are_bound_to_differ(tmp_path, layer, status):
+    script = tmp_path / "train.py"
+    script.write_text(QUANTIZING_SCRIPT.format(layer=layer))
+    assert main(["check", "--isolated", "--target", "armnn", str(script)]) == status

@@ -33,6 +33,16 @@ def reduced(axis, shape):
     return changed(holding(graph, 1, axis), -1, shape=shape)
 
 
+def dilated(batch):
+    """The end of a dilated convolution, which the converter cannot fuse while the batch size is open."""
+    graph = sound("BATCH_TO_SPACE_ND")
+    graph.unary("NEG", graph.unary("ABS", graph.operators[0].outputs[0]))
+    for tensor in graph.tensors:
+        if tensor.data is None:
+            tensor.signature = [batch, *tensor.shape[1:]]
+    return graph
+
+
 def custom(name):
     graph = Graph()
     graph.unary(f"CUSTOM:{name}", graph.input([2], "float32"), custom_options=b"\0")
@@ -95,6 +105,7 @@ CASES = {
     ),
     "computed axis": (computed(sound("SUM", rank=3), 1), "non-constant-operand", CRASHES, sound("SUM", rank=3)),
     "variable state": (sound(LSTM), "unsupported-option", CRASHES, fed_state()),
+    "open batch": (dilated(batch=-1), "dynamic-shape", CRASHES, dilated(batch=1)),
     "three classes": (detector(3, 4), "unsupported-option", REFUSES, detector(1, 2)),
     "flattening dense": (dense_then("TRANSPOSE"), "unsupported-option", REFUSES, dense_then("RELU")),
     "int64 broadcast": (broadcast_then_added("int64"), "unsupported-type", REFUSES, broadcast_then_added("int32")),

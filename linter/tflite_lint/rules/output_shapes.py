@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 
-from tflite_lint.model import Operator, Tensor, is_known
+from tflite_lint.model import Operator, is_known
 from tflite_lint.rules.agreement import convolved_size
 
 Shape = tuple[int, ...]
@@ -19,8 +19,9 @@ class MisfitError(Exception):
     """The inputs' shapes do not suit the operator."""
 
 
-def is_spelled_out(tensor: Tensor) -> bool:
-    return is_known(tensor.shape) and all(map(is_known, tensor.shape))
+def is_spelled_out(op: Operator) -> bool:
+    """Whether every type and size of the operator's tensors is known."""
+    return not op.has_newer_type and all(is_known(t.shape) and all(map(is_known, t.shape)) for t in op.operands)
 
 
 def by_operator(inferences: Mapping[str, Inference]) -> dict[str, Inference]:

@@ -6,7 +6,7 @@ from tflite_lint.rules.flaws import FlawKind
 from tflite_lint.targets.armnn import backend, network, operators, parser
 from tflite_lint.targets.armnn.propagation import check_shapes
 from tflite_lint.targets.assessment import Consequence
-from tflite_lint.targets.litert.scopes import unless_found
+from tflite_lint.targets.litert.scopes import both, has_known_ranks, unless_found
 from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Row, Table
 from tflite_lint.targets.target import Target
 
@@ -32,7 +32,7 @@ def build(name: str, release: str) -> Target:
         Table(REJECTED, parser.DEMANDS, _ranked),
         network.drop_unconnected,
         Table(REJECTED, backend.TYPES, _typed),
-        Table(REJECTED, backend.SHAPES, _ranked),
+        Table(REJECTED, backend.SHAPES, both(_ranked, lambda _, op: has_known_ranks(op))),
         Table(CRASH, backend.ASSERTIONS, _ranked),
         check_shapes,
     )

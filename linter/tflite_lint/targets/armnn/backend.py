@@ -40,7 +40,7 @@ from tflite_lint.targets.stages import Row
 _FLOATS = "float32 float16"
 _REALS = f"{_FLOATS} {QUANTIZED}"
 _NUMBERS = f"{_REALS} int32"
-_NOT_16X8 = "quantize everything to int8 with a representative_dataset, or keep the model in float32"
+_ONE_MODE = "quantize everything to int8 with a representative_dataset, or keep the model in float32"
 
 
 def _scaled_once(*operands: Operand) -> list[Constraint]:
@@ -59,17 +59,17 @@ def _keeps_type(operators: str, types: str, data: Operand = INPUT) -> Row:
 
 def _weighted(data: Operand, bias: Operand, *, dequantizes: bool, mixes_signs: bool = True) -> list[Constraint]:
     """With `dequantizes`, the parser turns the quantized weights of a float layer into floats."""
-    hybrid = "|int8|uint8" if dequantizes else ""
-    signed, unsigned = ("int8|uint8",) * 2 if mixes_signs else ("int8", "uint8")
-    combination = type_combination(
-        (data, WEIGHTS, bias, OUTPUT),
-        f"float32 float32{hybrid} float32 float32",
-        "float16 float16 float16 float16",
-        f"int8 {signed} int32 int8",
-        f"uint8 {unsigned} int32 uint8",
-        "int16 int16 int32 int16",
-    )
-    return [combination.helping(_NOT_16X8), *for_types(QUANTIZED, zero_point_is(0, bias), _bias_scales(bias), of=data)]
+    weights_and_bias = {
+        "float32": "float32|int8|uint8 float32" if dequantizes else "float32 float32",
+        "float16": "float16 float16",
+        "int8": "int8|uint8 int32" if mixes_signs else "int8 int32",
+        "uint8": "int8|uint8 int32" if mixes_signs else "uint8 int32",
+        "int16": "int16 int32",
+    }
+    demands = [type_in(_REALS, data), same_type(data, OUTPUT)]
+    for type, row in weights_and_bias.items():
+        demands += for_types(type, type_combination((WEIGHTS, bias), row).helping(_ONE_MODE), of=data)
+    return demands + for_types("int8 uint8", zero_point_is(0, bias), _bias_scales(bias), of=data)
 
 
 def _scale_count(tensor: Tensor) -> int:

@@ -18,6 +18,20 @@ def _connected(op: Operator, shapes: Sequence[Shape]) -> Shape:
     return output.shape if is_reshaped else flat
 
 
+def _upsampled(op: Operator, shapes: Sequence[Shape]) -> Shape:
+    """Without a constant output shape, TRANSPOSE_CONV is padded as a convolution of its input would be."""
+    source, weights = shapes[2], op.input(1)
+    if op.input(0).is_constant:
+        return op.input(0).ints
+    strides = op.option("stride_h"), op.option("stride_w")
+    demand(len(source) == 4 and min(strides) > 0)
+    image = []
+    for size, kernel, stride in zip(source[1:3], weights.shape[1:3], strides, strict=False):
+        padding = max((size - 1) // stride * stride + kernel - size, 0) if op.option("padding") == "SAME" else 0
+        image.append((size - 1) * stride + kernel - padding)
+    return source[0], *image, weights.dim(0)
+
+
 def _averaged(op: Operator, shapes: Sequence[Shape]) -> Shape:
     """Whether axes are kept is judged by the rank of the stored output, and no axes at all means every axis."""
     source = shapes[0]
@@ -58,4 +72,5 @@ INFERENCES = output_shapes.INFERENCES | {
     "RESHAPE": _reshaped,
     "SHAPE": lambda _, shapes: (len(shapes[0]),),
     "SQUEEZE": _squeezed,
+    "TRANSPOSE_CONV": _upsampled,
 }

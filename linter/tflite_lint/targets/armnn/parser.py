@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from tflite_lint.model import Operator, TrainedValueError, format_shape, is_known
+from tflite_lint.model import Operator, format_shape, is_known
 from tflite_lint.rules import indexing
 from tflite_lint.rules.agreement import holds_values, output_per_entry
 from tflite_lint.rules.conditions import for_types
@@ -16,7 +16,7 @@ from tflite_lint.rules.options import activation_in
 from tflite_lint.rules.quantization import same_quantization
 from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is
 from tflite_lint.rules.storage import has_options, int32_list
-from tflite_lint.rules.types import type_in
+from tflite_lint.rules.types import same_type, type_in
 from tflite_lint.targets.armnn.operators import (
     ARG_EXTREMES,
     BATCH_MOVES,
@@ -46,11 +46,10 @@ def _calibrated_alike(*operands: Operand, help: str) -> list[Constraint]:
     demand = same_quantization(*operands)
 
     def check(op: Operator) -> str | None:
-        try:
+        tensors = [tensor for operand in operands for tensor in operand.tensors(op)]
+        if all(is_known(tensor.scale) for tensor in tensors):
             return demand.probe(op)
-        except TrainedValueError:
-            tensors = {tensor for operand in operands for tensor in operand.tensors(op)}
-            return "scales that are calibrated apart" if len(tensors) > 1 else None
+        return "scales that are calibrated apart" if len({tensor.quantization for tensor in tensors}) > 1 else None
 
     return for_types(QUANTIZED, replace(demand, help=help, probe=check))
 
@@ -80,8 +79,8 @@ def _squeezed_from_start(op: Operator) -> str | None:
 @constraint("unsupported-rank", "the output cannot be a scalar", "keep an axis of size 1 on the result")
 def _gives_no_scalar(op: Operator) -> str | None:
     shape = op.output().shape
-    is_computed = op.name == "RESHAPE" and len(op.inputs) > 1 and op.input(1).shape != (0,)
-    return "a scalar output" if is_known(shape) and not shape and not is_computed else None
+    is_ignored = op.name == "RESHAPE" and len(op.inputs) == 1
+    return "a scalar output" if is_known(shape) and not shape and not is_ignored else None
 
 
 @constraint(
@@ -136,6 +135,7 @@ DEMANDS = [
         f"{BATCH_MOVES} {POOLS} {RESIZES} EXPAND_DIMS RESHAPE SLICE TRANSPOSE",
         *_unscaled(INPUT, OUTPUT),
     ),
+    Row("RESHAPE", *for_types(QUANTIZED, *for_types(QUANTIZED, same_type(INPUT, OUTPUT), of=OUTPUT))),
     Row("MAXIMUM MINIMUM POW", *_unscaled(the.BOTH_INPUTS, OUTPUT)),
     Row(
         "PRELU",

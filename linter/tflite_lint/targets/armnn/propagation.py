@@ -33,12 +33,14 @@ _NO_SCALARS = Constraint(
     lambda _: None,
 )
 _NEVER_COMPARED = ("EXPAND_DIMS", "SQUEEZE")  # the parser ignores the shapes that are stored for their outputs
+_ALWAYS_COMPARED = ("REVERSE_V2", "TILE")  # and it takes theirs as stored even where a size is open
 
 
 def _takes_any_shape(op: Operator) -> bool:
     output = op.output()
     is_unchecked = op.name in _NEVER_COMPARED or (op.name == "RESHAPE" and len(op.inputs) == 1)
-    return is_unchecked or not output.shape or bool(output.dynamic_axes)
+    is_open = not output.shape or bool(output.dynamic_axes)
+    return is_unchecked or (is_open and op.name not in _ALWAYS_COMPARED)
 
 
 def _demand_broken(op: Operator, seen: dict[Tensor, Shape]) -> Constraint:
@@ -52,7 +54,7 @@ def _follow(assessment: Assessment, op: Operator, seen: dict[Tensor, Shape]) -> 
     shapes = [seen.get(tensor) or tensor.shape or (1,) for tensor in op.present_inputs]
     with suppress(MisfitError):
         inferred = INFERENCES[op.name](op, shapes) or (1,)
-        if _takes_any_shape(op) or inferred == op.output().shape:
+        if _takes_any_shape(op) or inferred == (op.output().shape or (1,)):
             seen.update(dict.fromkeys(op.outputs, inferred))
             return
     data = [shape for tensor, shape in zip(op.present_inputs, shapes, strict=True) if not tensor.is_constant]
@@ -69,6 +71,6 @@ def check_shapes(assessment: Assessment) -> None:
     """
     seen: dict[Tensor, Shape] = {}
     for op in assessment.model.operators:
-        if op.name in INFERENCES and still_taken(assessment, op) and all(map(is_spelled_out, op.operands)):
+        if op.name in INFERENCES and still_taken(assessment, op) and is_spelled_out(op):
             with assessment.judging(op), suppress(UnknownValueError):
                 _follow(assessment, op, seen)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator
+from tflite_lint.model import Operator, format_shape
 from tflite_lint.rules.agreement import holds_values
 from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint, constraint
@@ -10,7 +10,7 @@ from tflite_lint.rules.indexing import blocks_divide_space
 from tflite_lint.rules.operands import INPUT, INPUTS, OUTPUT, WEIGHTS, Operand, constant
 from tflite_lint.rules.options import activation_in
 from tflite_lint.rules.quantization import same_quantization
-from tflite_lint.rules.shapes import rank_at_most, rank_between
+from tflite_lint.rules.shapes import FIX_INPUT_SHAPE, rank_at_most, rank_between
 from tflite_lint.rules.types import type_combination, type_in
 from tflite_lint.targets.litert import operands as the
 from tflite_lint.targets.onert.operators import (
@@ -105,6 +105,16 @@ def _stateless(op: Operator) -> str | None:
     return "variable state" if any(tensor.is_variable for tensor in op.present_inputs) else None
 
 
+@constraint("dynamic-shape", "the output needs a fixed size, since onert does not work this one out", FIX_INPUT_SHAPE)
+def _fixed_output(op: Operator) -> str | None:
+    signatures = (tensor.signature or () for tensor in op.outputs if tensor.dynamic_axes)
+    return next((f"output of shape {format_shape(signature)}" for signature in signatures), None)
+
+
+def _is_read_on(op: Operator) -> bool:
+    return bool(op.graph.successors(op))
+
+
 def _broadcasts_up_to(rank: int) -> Constraint:
     def broadcasts(op: Operator) -> bool:
         return op.output().rank > rank and op.input(0).shape != op.input(1).shape
@@ -114,6 +124,7 @@ def _broadcasts_up_to(rank: int) -> Constraint:
 
 ON_PREPARING = [
     Row(f"{ARITHMETIC} {POOLS}", _CLAMPS),
+    Row("DEPTH_TO_SPACE SPACE_TO_DEPTH", _fixed_output),
     Row(ARITHMETIC, rank_at_most(6, INPUTS)),
     Row("MUL", *for_types("bool", activation_in("NONE"))),
     Row(CONVOLUTIONS, _hybrid_per_channel),
@@ -137,4 +148,8 @@ ON_RUNNING = [
 CRASHES = [
     Row(REDUCTIONS, constant(the.AXIS)),
     Row(LSTM, *for_types("float32", _stateless)),
+    Row(
+        "ADD_N BATCH_TO_SPACE_ND LOG_SOFTMAX",
+        _fixed_output.when("where another operator reads it", _is_read_on),
+    ),
 ]

@@ -11,6 +11,7 @@ from tflite_lint.rules import output_shapes
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.output_shapes import MisfitError, Shape, flat_product, is_spelled_out
 from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.onert.operators import REDUCTIONS
 from tflite_lint.targets.stages import still_taken
 
 
@@ -22,7 +23,20 @@ def _broadcast_to(op: Operator, _: Sequence[Shape]) -> Shape:
     return tuple(half for size in shape.ints for half in (size, 0))[: shape.elements]
 
 
-_INFERENCES = output_shapes.INFERENCES | {"BROADCAST_TO": _broadcast_to, "FULLY_CONNECTED": flat_product}
+def _reduced(op: Operator, shapes: Sequence[Shape]) -> Shape:
+    """With keep_dims, an axis that the input lacks is passed over."""
+    if not op.option("keep_dims", False):
+        return output_shapes.INFERENCES[op.name](op, shapes)
+    source, axes = shapes[0], set(op.input(1).ints)
+    return tuple(1 if {axis, axis - len(source)} & axes else size for axis, size in enumerate(source))
+
+
+_INFERENCES = output_shapes.INFERENCES | {
+    "BROADCAST_TO": _broadcast_to,
+    "FULLY_CONNECTED": flat_product,
+    "STRIDED_SLICE": lambda op, _: op.output().shape,  # it puts up with any rank, so the trail ends here
+    **dict.fromkeys(REDUCTIONS.split(), _reduced),
+}
 _GOING_ASTRAY = {
     "BROADCAST_TO": Constraint(
         "unsupported-type",
@@ -67,6 +81,6 @@ def check_shapes(assessment: Assessment) -> None:
     """
     astray: dict[Tensor, _Astray] = {}
     for op in assessment.model.operators:
-        if op.name in _INFERENCES and still_taken(assessment, op) and all(map(is_spelled_out, op.operands)):
+        if op.name in _INFERENCES and still_taken(assessment, op) and is_spelled_out(op):
             with assessment.judging(op), suppress(UnknownValueError):
                 _follow(assessment, op, astray)
