@@ -23,6 +23,7 @@ LINES = 500
 BLOCKS = 16
 LARGE_MODEL_OPERATORS = 10_000
 STRIDE_LINE = 5
+PAUSE_SECONDS = 0.03  # between edits; in use, the debounce leaves the server five times as long
 HEAD = """\
 import keras
 from keras import layers
@@ -90,19 +91,28 @@ def megabytes(editor: Editor) -> float:
     return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{editor.process.pid}/status").read_text())[0]) * 1024 / 1e6
 
 
+def processor_seconds(editor: Editor) -> float:
+    threads = Path(f"/proc/{editor.process.pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
 def spread(seconds: list[float]) -> str:
     p95 = statistics.quantiles(seconds, n=20)[-1]
     return f"median {statistics.median(seconds) * 1000:.0f} ms, 95th percentile {p95 * 1000:.0f} ms"
 
 
 def measure_edits(editor: Editor, uri: str, text: str, edits: int) -> None:
-    seconds, memory = [], []
+    seconds, busy, memory = [], [], []
     for number in range(edits):
+        before = processor_seconds(editor)
         seconds.append(time_edit(editor, uri, str(2 + number % 7)))  # each changes every shape in the model
+        busy.append(processor_seconds(editor) - before)
+        time.sleep(PAUSE_SECONDS)
         if (number + 1) % max(edits // 5, 1) == 0:
             memory.append(f"{megabytes(editor):.0f}")
     parsing = statistics.median(timeit.repeat(lambda: ast.parse(text), number=1, repeat=50))
     print(f"edit to diagnostics, {edits:,} edits: {spread(seconds)}")
+    print(f"  processor time, which other programs disturb less: {spread(busy)}")
     print(f"  the median is {statistics.median(seconds) / parsing:.1f} times what ast.parse takes for the script")
     half_typed = [time_edit(editor, uri, "*S"[number % 2]) for number in range(100)]
     print(f"  edits that leave the line half typed: {spread(half_typed)}")

@@ -14,7 +14,7 @@ _SECONDS_FOR_PULLS = 0.05  # pulls that were waiting for a check are answered fi
 
 
 class Board:
-    """A client that can pull does so for its open documents. Everything else is pushed."""
+    """A client that can pull does so for its open Python documents. Everything else is pushed."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
@@ -54,7 +54,7 @@ class Board:
             asyncio.get_running_loop().call_later(_SECONDS_FOR_PULLS, self._ask_to_pull, ready)
 
     def pull(self, uri: str) -> Diagnostics:
-        self._pulled[uri] = self._merged(uri)
+        self._pulled[uri] = self._merged(uri) if self._client.documents.is_python(uri) else []
         return self._pulled[uri]
 
     def _merged(self, uri: str) -> Diagnostics:
@@ -66,7 +66,7 @@ class Board:
 
     def _push(self, uri: str) -> None:
         document = self._client.documents.opened(uri)
-        is_pulled = document and self._can_pull
+        is_pulled = self._can_pull and self._client.documents.is_python(uri)
         version = document.version if document and not is_pulled else None
         diagnostics = [] if is_pulled else self._merged(uri)
         if self._pushed.pop(uri, (None, [])) != (version, diagnostics):

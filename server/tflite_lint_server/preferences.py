@@ -60,7 +60,8 @@ class EditorSettings:
             folders = [None, *documents.folder_paths]
             items = [types.ConfigurationItem(uri, _SECTION) for uri in (None, *documents.folder_uris)]
             try:
-                tables = await self._client.lsp.workspace_configuration_async(types.ConfigurationParams(items))
+                answer = self._client.lsp.workspace_configuration_async(types.ConfigurationParams(items))
+                tables = await asyncio.shield(answer)  # a newer load cancels this one, but the answer still comes
                 self._by_folder = dict(zip(folders, map(_table, tables or ()), strict=False))
             except JsonRpcException as error:
                 _log.warning("The editor did not give its settings: %s", error)

@@ -12,6 +12,7 @@ from tflite_lint.options import SettingsError
 from tflite_lint_server.board import Board, Diagnostics
 from tflite_lint_server.checking import Check, Checked
 from tflite_lint_server.client import Client
+from tflite_lint_server.garbage import Collector
 from tflite_lint_server.preferences import EditorSettings
 from tflite_lint_server.watcher import Watcher, settings_files
 
@@ -30,6 +31,7 @@ class Scripts:
     def __init__(self, client: Client, settings: EditorSettings, board: Board, watcher: Watcher) -> None:
         self._client, self._settings, self._board, self._watcher = client, settings, board, watcher
         self._thread = ThreadPoolExecutor(1)
+        self._collector = Collector()
         self._pending: dict[str, asyncio.Task[None]] = {}
         self._causes: dict[str, set[Cause]] = {}
         self.results: dict[str, Checked | None] = {}  # by the URI of each open script
@@ -94,6 +96,8 @@ class Scripts:
         del self._pending[uri]
         self._watcher.follow(uri, settings_files([path.parent]) | (checked.dependencies if checked else set()))
         self._show(uri, checked, self._causes.pop(uri))
+        if checked and checked.report.models:
+            self._collector.collect_soon()
         if checked and checked.is_provisional:
             asyncio.get_running_loop().call_later(_SECONDS_TO_FINISH_A_LINE, self._take_as_finished, uri, checked)
 
