@@ -41,7 +41,9 @@ def digest(model: Model) -> str:
 
 
 def _operator(op: Operator) -> str:
-    options = sorted((name, value) for name, value in op.options.items() if "subgraph" not in name)
+    options = sorted(
+        (name, value) for name, value in op.options.items() if not name.endswith(("subgraph_index", "shared_name"))
+    )
     written = " ".join(f"{name}={round(value, 4) if isinstance(value, float) else value}" for name, value in options)
     return f"{op.name} {' '.join(map(_tensor, op.inputs))} -> {' '.join(map(_tensor, op.outputs))} {written}"
 

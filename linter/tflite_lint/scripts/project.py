@@ -11,6 +11,7 @@ from pathlib import Path
 from tflite_lint.scripts.source import Source, SourceError
 
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*|.*)", re.MULTILINE)
+_SAVING = re.compile(r"\.(save|save_model|export)\(|ModelCheckpoint")
 _PROJECT_MARKS = (".git", "pyproject.toml", "setup.py")
 _SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml")
 _FRAMEWORKS = frozenset({"tensorflow", "keras", "tf_keras", "numpy", "torch", "tensorflow_model_optimization"})
@@ -78,6 +79,15 @@ class Project:
                 if (text := self._settings.get(path) or self._read(path)) is not None:
                     self._settings[path] = text
                     return text
+        return None
+
+    def script_that_saves(self, saved: str) -> Source | None:
+        """One beside ours that names this file and writes a model."""
+        name = re.escape(os.path.basename(saved))
+        for path in sorted(self.main.path.parent.glob("*.py"))[:_MOST_MODULES]:
+            text = "" if path == self.main.path else self._read(path) or ""
+            if re.search(rf"""[/"']{name}/?["']""", text) and _SAVING.search(text):
+                return self.load(path)
         return None
 
     def mentions(self, words: re.Pattern[str]) -> bool:

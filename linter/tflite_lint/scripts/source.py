@@ -8,7 +8,7 @@ import re
 import warnings
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from tflite_lint.model import Span
@@ -102,9 +102,15 @@ def notebook_cells(text: str) -> list[str]:
 
 
 def _parse(start: int, lines: list[str]) -> list[ast.stmt]:
+    return parse_python("\n" * start + "\n".join(lines)).body
+
+
+@lru_cache(maxsize=16)
+def parse_python(text: str) -> ast.Module:
+    """The tree is shared, so it must not be changed."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # such as for a bad escape in the script's strings
-        return ast.parse("\n" * start + "\n".join(lines)).body
+        return ast.parse(text)
 
 
 def cell_as_python(lines: list[str]) -> list[str]:

@@ -67,8 +67,7 @@ def trace(project: Project) -> Trace:
         if steps <= 0 or run.is_cut_short:
             break
         for name, value in choices.others:
-            is_new = name not in choices.taken and not any(other.taken.get(name) == value for other in waiting)
-            if is_new and len(waiting) < _MOST_PASSES:
+            if not any(other.taken.get(name) == value for other in waiting) and len(waiting) < _MOST_PASSES:
                 waiting.append(Choices(choices.taken | {name: value}))
     found.is_cut_short |= len(found.models) > _MOST_MODELS
     del found.models[_MOST_MODELS:]

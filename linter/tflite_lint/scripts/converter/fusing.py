@@ -19,9 +19,7 @@ def with_constant(node: Node | None) -> tuple[Value, Value] | None:
     if node is None or node.activation != "NONE":
         return None
     left, right = node.inputs
-    if right.is_constant:
-        return left, right
-    return (right, left) if left.is_constant and node.name in ("ADD", "MUL") else None
+    return (left, right) if right.is_constant else None
 
 
 def _is_per_channel(constant: Value) -> bool:
@@ -34,6 +32,12 @@ def _is_single(constant: Value) -> bool:
 
 def _near(value: Value, number: float) -> bool:
     return value.is_constant and value.fill is not None and abs(value.fill - number) < 1e-4
+
+
+@REWRITES.of("ADD MUL")
+def put_constant_second(node: Node) -> Value | None:
+    left, right = node.inputs
+    return remade(node, right, left) if left.is_constant else None
 
 
 @REWRITES.of("ADD SUB MUL DIV")
@@ -127,8 +131,7 @@ def hard_swish(node: Node) -> Value | None:
 @REWRITES.of("ADD SUB MUL")
 def fold_into_weights(node: Node) -> Value | None:
     """A bias, or a scale, for each output channel of the operator before."""
-    left, right = node.inputs
-    x, constant = (right, left) if left.is_constant and node.name != "SUB" else (left, right)
+    x, constant = node.inputs
     before = only_from(x, *WEIGHTED)
     if not before or before.activation != "NONE" or not constant.is_constant or not _is_per_channel(constant):
         return None

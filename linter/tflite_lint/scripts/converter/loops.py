@@ -112,13 +112,12 @@ def fused_lstm(x: Value, units: Size) -> Value:
     return emit(LSTM, x, *operands, shape=(batch, steps, units), fused_activation_function="TANH")
 
 
-def kept_state(x: Value, units: Size) -> tuple[Value, Value]:
+def kept_state(x: Value, units: Size, index: int) -> tuple[Value, Value]:
     """A variable's handle and its value, for a state that outlives the call."""
     if x.builder is None:
         raise ValueError("a state of constants is not followed")
-    handle = emit_unfolded(
-        x.builder, "VAR_HANDLE", [], (), "resource", container="", shared_name=f"state_{next_serial()}"
-    )
+    name = f"state_{len(x.builder.effects) + index}"
+    handle = emit_unfolded(x.builder, "VAR_HANDLE", [], (), "resource", container="", shared_name=name)
     return handle, emit("READ_VARIABLE", handle, shape=(x.shape[0], units), dtype="float32")
 
 

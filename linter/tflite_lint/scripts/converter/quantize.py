@@ -119,6 +119,7 @@ def _halve_constants(function: Function) -> None:
                 if key not in unpacked:
                     half = Value(value.shape, "float16", data=TRAINED)
                     unpacked[key] = _converted("DEQUANTIZE", half, _FLOAT, None, node)
+                    unpacked[key].is_variable = value.is_variable
                 node.inputs[index] = unpacked[key]
 
 
@@ -143,7 +144,7 @@ def _compress_weights(function: Function, scheme: Scheme) -> None:
 
     for node in function.order:
         indices = range(1, 9) if node.name == LSTM else [1] if node.name in (*WEIGHTED, "BATCH_MATMUL") else []
-        for index in filter(lambda index: is_large(node.inputs[index]), indices):
+        for index in indices if all(is_large(node.inputs[index]) for index in indices) else ():
             node.inputs[index] = _symmetric(node.inputs[index], "int8", _channel_axis(node, scheme))
             if node.name in ("FULLY_CONNECTED", "BATCH_MATMUL", LSTM):
                 node.options["asymmetric_quantize_inputs"] = True
@@ -194,6 +195,8 @@ class _Integers:
                 output.dtype, output.quantization = self._type, quantization
         if self._type == "int16" and node.name in ("CONV_2D", "FULLY_CONNECTED", "TRANSPOSE_CONV"):
             node.options["quantized_bias_type"] = "int64"
+        elif node.output.dtype == "int16" and node.name in ("ADD", "SUB"):
+            node.options["pot_scale_int16"] = False
 
     def _shared_scale(self, node: Node, operands: list[Value]) -> Quantization:
         """An input whose scale is already settled otherwise is converted."""

@@ -94,7 +94,7 @@ class _Network:
         classes = self.top.get("classes", 1000)
         if is_convolutional:
             self.add("Conv2D", classes, 1, padding="same")
-            self.add("Flatten") if self.origin.layer != "MobileNet" else self.add("Reshape", (classes,))
+            self.add(*(("Reshape", (classes,)) if self.origin.layer == "MobileNet" else ("Flatten",)))
         else:
             self.add("GlobalAveragePooling2D")
             self.add("Dense", classes)
@@ -135,7 +135,8 @@ def _mobilenet_v2(net: _Network, input_shape: Any = None, alpha: Any = 1.0, incl
         net.depthwise(3, stride, "relu6", f"{prefix}_depthwise_relu")
         net.convolve(_rounded(int(channels * alpha)), 1, 1, None, f"{prefix}_project_BN")
         net.join(start, stride, f"{prefix}_add")
-    net.convolve(_rounded(1280 * alpha) if alpha > 1 else 1280, 1, 1, "relu6", "out_relu")
+    net.add("Conv2D", _rounded(1280 * alpha) if alpha > 1 else 1280, 1, use_bias=False)
+    net.finish("relu6", "out_relu")
     if net.has_top:
         net.classify(is_convolutional=False)
 

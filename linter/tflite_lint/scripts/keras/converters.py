@@ -76,7 +76,8 @@ class Conversion:
             dtype_of(self.settings.get("inference_input_type")),
             dtype_of(self.settings.get("inference_output_type")),
             is_per_channel=not self.is_set("_experimental_disable_per_channel"),
-            is_dense_per_channel=not self.is_set("_experimental_disable_per_channel_quantization_for_dense_layers"),
+            is_dense_per_channel=not self.is_quantization_aware
+            and not self.is_set("_experimental_disable_per_channel_quantization_for_dense_layers"),
         )
 
 

@@ -14,6 +14,7 @@ from tflite_lint.scripts.keras.models import Exported, Model, path_key, save
 from tflite_lint.scripts.keras.session import Spec, session_of
 from tflite_lint.scripts.python.attributes import Method
 from tflite_lint.scripts.python.functions import names_in
+from tflite_lint.scripts.python.modules import run_script
 from tflite_lint.scripts.python.values import Bound, Call, Host, Instance, Native, Opaque, Raised, Site, leaves, mapped
 
 
@@ -182,8 +183,13 @@ def save_model(call: Call) -> None:
 
 
 def saved_at(path: Any, call: Call) -> Any:
-    """A path that the script is not seen to write is taken for its latest, unless both are known to differ."""
+    """What is saved at a path that the source does not give is taken for whatever is loaded."""
     saved, key = session_of(call).saved, path_key(path)
+    project = call.run.project
+    is_from_elsewhere = key not in saved and "TFLiteConverter" in project.main.text
+    if key and is_from_elsewhere and (trainer := project.script_that_saves(key)):
+        saved[key] = Opaque("load_model")  # so that it is looked for only once
+        run_script(trainer, call.site)
     if key not in saved:
         return saved[None] if list(saved) == [None] else Opaque("load_model")
     return saved[key]

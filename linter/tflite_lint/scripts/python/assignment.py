@@ -88,4 +88,6 @@ def _earlier(node: ast.AST, scope: Scope) -> Site | None:
         return owner.sites.get(key)
     if found := scope.run.entry_sites.get(id(owner), (None, {}))[1].get(key):
         return found
-    return Site(node.value, scope) if isinstance(node, ast.Subscript | ast.Attribute) else None
+    if isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.value, ast.Call):
+        return Site(node.value, scope)
+    return None

@@ -111,11 +111,11 @@ def read_item(container: Any, key: Any, site: Site) -> Any:
         container = container.elements() or container.native
     if isinstance(container, Host):
         return container.item(key, site)
+    if id(container) in run.incomplete and not run.holds_parts(container):
+        return UNKNOWN
     if isinstance(container, dict):
         return container[plain.key_of(key)] if is_known(key) else run.choices.any_entry(container, site)
     if isinstance(container, list | tuple | str | range):
-        if id(container) in run.incomplete and not run.holds_parts(container):
-            return UNKNOWN
         return container[plain.underlying(key)]
     found = run.framework.operate("Subscript", Call(site, [container, key]))
     return UNKNOWN if found is MISSING else found

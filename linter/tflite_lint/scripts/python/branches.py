@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from tflite_lint.model import UNKNOWN, is_known
@@ -42,7 +42,8 @@ class Choices:
                 self.propose(name, [not value])
             elif isinstance(value, str):
                 others = [constant for constant in allowed or constants if isinstance(constant, str)]
-                self.propose(name, [other for other in others if other != value] or [_NONE_OF_THESE])
+                self.propose(name, [other for other in others if other != value])
+                self.propose(name, [_NONE_OF_THESE] if value in others and not allowed else [])
 
     def looked_up(self, registry: Any, key: Site | None) -> None:
         if self._flags and key and _is_registry(registry):
@@ -57,10 +58,17 @@ class Choices:
         self.propose(name, list(registry)[1:])
         return registry[self.taken.get(name, next(iter(registry)))]
 
-    def _flags_in(self, test: ast.AST, scope: Scope) -> list[str]:
-        reads = (node for node in ast.walk(test) if isinstance(node, ast.Name | ast.Attribute | ast.Subscript))
-        flags = (written_at(Site(node, scope)).flag for node in reads)
-        return [flag for flag in dict.fromkeys(flags) if flag is not None and flag in self._flags]
+    def _flags_in(self, test: ast.AST, scope: Scope, depth: int = 2) -> Iterator[str]:
+        for node in ast.walk(test):
+            if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
+                source = written_at(Site(node, scope))
+                name = source.flag or getattr(source.node, "attr", None)
+                if name in self._flags:
+                    yield name
+                elif (
+                    depth and source.node is not node and isinstance(source.node, ast.Call | ast.Compare | ast.UnaryOp)
+                ):
+                    yield from self._flags_in(source.node, source.scope, depth - 1)
 
     @property
     def has_flags(self) -> bool:
@@ -77,16 +85,18 @@ class Choices:
         return False
 
     def _node_builds(self, root: ast.AST, scope: Scope, depth: int) -> bool:
-        if not scope.run.framework.words.isdisjoint(names_in([root])):
-            return True
-        for node in ast.walk(root) if depth else ():
-            value = peek(node, scope) if isinstance(node, ast.Name | ast.Attribute) else MISSING
+        framework = scope.run.framework
+        for node in ast.walk(root):
+            if not isinstance(node, ast.Name | ast.Attribute):
+                continue
+            if (node.id if isinstance(node, ast.Name) else node.attr) in framework.words:
+                return True
+            value = peek(node, scope) if depth else MISSING
             value = value.function if isinstance(value, Bound) else value
             if isinstance(value, Function | Class):
-                inner = value.scope if isinstance(value, Function) else scope
-                if self.builds([value.node], inner, depth - 1):
+                if self.builds([value.node], value.scope if isinstance(value, Function) else scope, depth - 1):
                     return True
-            elif scope.run.framework.is_part(value) or _is_registry(value):
+            elif framework.is_part(value) or _is_registry(value):
                 return True
         return False
 
@@ -136,9 +146,8 @@ def _gives_up(body: Sequence[ast.AST]) -> bool:
     last = body[-1] if body else None
     if isinstance(last, ast.Expr) and isinstance(last.value, ast.Call):
         return getattr(last.value.func, "attr", getattr(last.value.func, "id", "")) in _EXITS
-    is_empty_return = isinstance(last, ast.Return) and (last.value is None or isinstance(last.value, ast.Constant))
-    return isinstance(last, ast.Raise) or (is_empty_return and len(body) <= 3 and _only_reports(body[:-1]))
-
-
-def _only_reports(body: Sequence[ast.AST]) -> bool:
-    return all(isinstance(node, ast.Expr) for node in body) and "add" not in names_in(list(body))
+    if isinstance(last, ast.Return) and (last.value is None or isinstance(last.value, ast.Constant)):
+        value = getattr(last.value, "value", None)
+        only_reports = all(isinstance(node, ast.Expr) for node in body[:-1]) and "add" not in names_in(list(body))
+        return only_reports and (value is None or len(body) > 1)
+    return isinstance(last, ast.Raise)

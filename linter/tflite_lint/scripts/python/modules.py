@@ -50,13 +50,22 @@ def find(name: str, site: Site, level: int = 0) -> Any:
 def _load(path: Path, site: Site) -> Module:
     run = site.scope.run
     if path not in run.modules:
-        module = run.modules[path] = Module(run, path, run.project.load(path) or Source(path, []), path.stem)
-        run.stack.append(site)
-        try:
-            module.trace()
-        finally:
-            run.stack.pop()
+        run.modules[path] = Module(run, path, run.project.load(path) or Source(path, []), path.stem)
+        _trace_from(site, run.modules[path])
     return run.modules[path]
+
+
+def run_script(source: Source, site: Site) -> None:
+    """Another script of the project, which has to have been run before `site` is reached."""
+    _trace_from(site, Module(site.scope.run, source.path, source, "__main__"))
+
+
+def _trace_from(site: Site, module: Module) -> None:
+    site.scope.run.stack.append(site)
+    try:
+        module.trace()
+    finally:
+        site.scope.run.stack.pop()
 
 
 def plain_import(node: ast.Import, scope: Scope) -> None:

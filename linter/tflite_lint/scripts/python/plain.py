@@ -170,7 +170,7 @@ def _change(container: Any, name: str, call: Call) -> Any:
         args = [key_of(args[0]), *args[1:]]
         if name == "get":
             run.choices.looked_up(container, call.sites.get(0))
-            if id(container) in run.incomplete and args[0] not in container:
+            if id(container) in run.incomplete:
                 return UNKNOWN
         elif name == "update":
             weigh(args[0])

@@ -29,7 +29,7 @@ class _Recurrence:
 
     def run(self, x: Value, cell: loops.Cell, state_count: int) -> Any:
         given = [self.initial_state] if isinstance(self.initial_state, Value) else self.initial_state
-        variables = [loops.kept_state(x, self.units) for _ in range(state_count if self.stateful else 0)]
+        variables = [loops.kept_state(x, self.units, index) for index in range(state_count if self.stateful else 0)]
         states = [ops.ranked(state, 2) for state in given or (value for _, value in variables)]
         states = states or [loops.zero_state(x, self.units)] * state_count
         steps, keeps_all = self._by_time(x), bool(self.return_sequences)
