@@ -15,7 +15,7 @@ from tflite_lint.editing.blocks import mend_blocks
 from tflite_lint.editing.lines import is_blank, split_lines
 from tflite_lint.editing.statements import error_line, mend_statements
 from tflite_lint.model import Span
-from tflite_lint.scripts.source import cell_as_python
+from tflite_lint.scripts.source import cell_as_python, parse_python
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,8 @@ def repair(typed: str, previous: Draft | None = None, is_cell: bool = False) -> 
         return previous
     lines = split_lines(typed)
     code = _as_python(lines, is_cell)
-    if any(error_line(text) is None for text in dict.fromkeys(("\n".join(lines), "\n".join(code)))):
+    # `parse_python` keeps the tree, so a text that is whole is not parsed again to be checked.
+    if any(error_line(text, parse_python) is None for text in dict.fromkeys(("\n".join(lines), "\n".join(code)))):
         return Draft(typed, typed, lines)
     earlier = _earlier_lines(_as_python(split_lines(previous.text), is_cell), code) if previous else {}
     mended = {index + 1: line for index, line in enumerate(_mend(code, earlier)) if line != code[index]}

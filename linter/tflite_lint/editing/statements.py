@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -26,10 +26,10 @@ _MOST_SUSPECTS = 8
 _MOST_MISTAKES = 30  # past this the text is not half-typed Python, but something else
 
 
-def error_line(text: str) -> int | None:
+def error_line(text: str, parse: Callable[[str], object] = ast.parse) -> int | None:
     """Where Python stops reading, counted from 0."""
     try:
-        ast.parse(text)
+        parse(text)
     except SyntaxError as error:
         return (error.lineno or 1) - 1
     except (ValueError, RecursionError, MemoryError):
