@@ -16,6 +16,11 @@ from tflite_lint.targets.target import Target
 _LAYOUT_CHANGES = {(0, 2, 3, 1), (0, 3, 1, 2)}  # channels first to last, and back
 _NEEDS_CHANNELS_LAST = {"CONV_2D", "DEPTHWISE_CONV_2D", "TRANSPOSE_CONV", "AVERAGE_POOL_2D", "MAX_POOL_2D", "PAD"}
 _RUN_TIME_SHAPE_SYMPTOMS = frozenset({"non-constant-operand", "dynamic-shape"})
+# What comes of computing with int32 scalars and vectors. A malformed operator there keeps its own finding.
+_SIZE_ARITHMETIC_SYMPTOMS = _RUN_TIME_SHAPE_SYMPTOMS | {
+    *("unsupported-operator", "unsupported-type", "unsupported-rank", "unsupported-shape", "unsupported-axis"),
+    *("missing-quantization", "unsupported-quantization", "missing-extension"),
+}
 
 
 def find_causes(model: Model, target: Target) -> Iterator[Cause]:
@@ -67,7 +72,7 @@ def _shape_arithmetic(graph: Subgraph) -> Iterator[Cause]:
         advice = "fix the batch size before converting, with Input(batch_shape=(1, ...)); the converter then folds this"
     else:
         reason, advice = "the model works out shapes at run time", FIX_INPUT_SHAPE
-    yield Cause("shape-arithmetic", reason, advice, tuple(computing), explains_fatal=True)
+    yield Cause("shape-arithmetic", reason, advice, tuple(computing), _SIZE_ARITHMETIC_SYMPTOMS, explains_fatal=True)
     yield Cause("shape-arithmetic", reason, advice, tuple(waiting), _RUN_TIME_SHAPE_SYMPTOMS, explains_fatal=True)
 
 
