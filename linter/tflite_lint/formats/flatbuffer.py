@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator
 from mmap import mmap
 from typing import Any
 
-import tflite
-
 from tflite_lint.formats import schema
 from tflite_lint.formats.errors import UnreadableError
 from tflite_lint.formats.limits import MOST_AXES, MOST_OPERATORS, MOST_TENSORS, Meter, refuse_above
@@ -30,7 +28,7 @@ class _Reader:
     def __init__(self, content: bytes | mmap) -> None:
         self._content = content
         self._meter = Meter(len(content))
-        self._root = tflite.Model.GetRootAs(content)
+        self._root = schema.binding("Model").GetRootAs(content)
         self._bad_indices: list[BadIndex] = []
         self._codes = list(map(self._code, self._each(self._root.OperatorCodes, self._root.OperatorCodesLength())))
         self._buffers = [self._data(buffer) for buffer in self._each(self._root.Buffers, self._root.BuffersLength())]
@@ -41,9 +39,8 @@ class _Reader:
         if not self._subgraph_count:
             raise UnreadableError(_DAMAGED.format("it holds no graph"))
         graphs = list(self._each(root.Subgraphs, self._subgraph_count))
-        operators, tensors = (
-            sum(map(length, graphs)) for length in (tflite.SubGraph.OperatorsLength, tflite.SubGraph.TensorsLength)
-        )
+        operators = sum(graph.OperatorsLength() for graph in graphs)
+        tensors = sum(graph.TensorsLength() for graph in graphs)
         if 4 * max(operators, tensors) <= len(self._content):  # otherwise it is damage, which reading will name
             refuse_above(MOST_OPERATORS, operators, "operators")
             refuse_above(MOST_TENSORS, tensors, "tensors")

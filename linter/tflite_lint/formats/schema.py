@@ -5,35 +5,41 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from typing import Any
 
-import tflite
 from flatbuffers.number_types import Int32Flags
 
 from tflite_lint.model.graph import CUSTOM_PREFIX, UNKNOWN_PREFIX
 from tflite_lint.model.tensor import NEWER_TYPE_PREFIX
 
 
-def _names(enumeration: type) -> dict[int, str]:
-    return {value: name for name, value in vars(enumeration).items() if not name.startswith("_")}
+@cache
+def binding(name: str) -> Any:
+    """One class of the bindings, imported by itself: see __main__.py."""
+    return getattr(import_module(f"tflite.{name}"), name)
 
 
-OPERATORS = _names(tflite.BuiltinOperator) | {209: "STABLEHLO_CASE"}
-TYPES = {code: name.lower() for code, name in _names(tflite.TensorType).items()} | {
+def _names(enumeration: str) -> dict[int, str]:
+    return {value: name for name, value in vars(binding(enumeration)).items() if not name.startswith("_")}
+
+
+OPERATORS = _names("BuiltinOperator") | {209: "STABLEHLO_CASE"}
+TYPES = {code: name.lower() for code, name in _names("TensorType").items()} | {
     19: "int2",
     20: "uint4",
     21: "float8_e4m3fn",
     22: "float8_e5m2",
 }
 QUANTIZATION_SCHEMES = {0: "affine", 1: "custom", 2: "blockwise", 3: "multi-axis"}
-OPTION_TABLES = _names(tflite.BuiltinOptions)
-OPTION_TABLES_2 = _names(tflite.BuiltinOptions2)
+OPTION_TABLES = _names("BuiltinOptions")
+OPTION_TABLES_2 = _names("BuiltinOptions2")
 ENUMERATED_OPTIONS = {
-    "fused_activation_function": _names(tflite.ActivationFunctionType),
-    "padding": _names(tflite.Padding),
-    "mode": _names(tflite.MirrorPadMode),
-    "kernel_type": _names(tflite.LSTMKernelType),
-    "weights_format": _names(tflite.FullyConnectedOptionsWeightsFormat),
+    "fused_activation_function": _names("ActivationFunctionType"),
+    "padding": _names("Padding"),
+    "mode": _names("MirrorPadMode"),
+    "kernel_type": _names("LSTMKernelType"),
+    "weights_format": _names("FullyConnectedOptionsWeightsFormat"),
     **dict.fromkeys(("in_data_type", "out_data_type", "out_type", "output_type", "idx_out_type"), TYPES),
     **dict.fromkeys(("key_dtype", "value_dtype", "quantized_bias_type"), TYPES),
 }
@@ -55,7 +61,7 @@ def operator_name(code: Any) -> str:
     # BuiltinCode() answers ADD for a file that fills only the newer of the two fields.
     newer = code._tab.GetSlot(_BUILTIN_CODE_FIELD, 0, Int32Flags)
     number = max(code.DeprecatedBuiltinCode(), newer)
-    if number == tflite.BuiltinOperator.CUSTOM:
+    if OPERATORS.get(number) == "CUSTOM":
         return CUSTOM_PREFIX + text(code.CustomCode())
     return OPERATORS.get(number, f"{UNKNOWN_PREFIX}{number}")
 
@@ -79,14 +85,14 @@ def read_options(operator: Any) -> tuple[str | None, dict[str, Any]]:
         return None, {}
     if name is None or table is None:
         return None, {}
-    options = getattr(tflite, name)()
+    options = binding(name)()
     options.Init(table.Bytes, table.Pos)
     return name, {field: _plain(field, read(options)) for field, read in _accessors(name).items()}
 
 
 @cache
 def _accessors(table: str) -> dict[str, Callable[[Any], Any]]:
-    members = vars(getattr(tflite, table))
+    members = vars(binding(table))
     accessors = {}
     for name, member in members.items():
         if name == "Init" or name.endswith(("AsNumpy", "IsNone")) or not callable(member):
