@@ -6,6 +6,7 @@ python -m benchmarks.models [FOLDER]
 from __future__ import annotations
 
 import argparse
+import compileall
 import os
 import statistics
 import subprocess
@@ -53,6 +54,8 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, help="also compare on every model in it")
     folder = parser.parse_args().folder
 
+    # pip byte-compiles what it installs, as it did Vela. A checkout may not have been.
+    compileall.compile_dir(ROOT / "linter", quiet=1)
     rounds = [(lint(SMALL_MODEL).seconds, compile_with_vela(SMALL_MODEL).seconds) for _ in range(ROUNDS)]
     ours, vela = map(statistics.median, zip(*rounds, strict=True))
     print_times(f"one small model (median of {ROUNDS})", ours, vela)
