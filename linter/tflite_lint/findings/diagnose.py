@@ -11,7 +11,7 @@ from tflite_lint.findings.compiled import COMPILED_FOR
 from tflite_lint.findings.grouping import Finding
 from tflite_lint.findings.releases import ReleaseAdvisor
 from tflite_lint.model import is_known
-from tflite_lint.model.cost import work
+from tflite_lint.model.cost import macs, work
 from tflite_lint.rules.flaws import Flaw, FlawKind
 from tflite_lint.targets.assessment import Assessment, Verdict
 
@@ -44,17 +44,23 @@ def diagnose(assessment: Assessment, findings: Iterable[Finding]) -> Iterator[Di
         yield wording.word_compiled(compiled, target, COMPILED_FOR[own])
 
 
-def _negligible_work(assessment: Assessment) -> float:
+def _negligible_work(assessment: Assessment) -> float | None:
+    """None where every fallback matters."""
     accelerator = assessment.target.accelerator
     if accelerator is None or not accelerator.negligible_share:
-        return 0
-    return accelerator.negligible_share * sum(filter(is_known, map(work, assessment.model.operators)))
+        return None
+    return accelerator.negligible_share * sum(map(work, assessment.model.operators))
 
 
-def _severity(finding: Finding, negligible: float) -> Severity:
+def _severity(finding: Finding, negligible: float | None) -> Severity:
     if finding.cause and finding.cause.is_minor:
         return Severity.INFO
     if finding.violations[0].consequence.is_fatal:
         return Severity.ERROR
-    lost = sum(map(work, finding.operators)) if negligible else 0
-    return Severity.INFO if is_known(lost) and lost < negligible else Severity.WARNING
+    if negligible is None:
+        return Severity.WARNING
+    if is_known(negligible):
+        is_small = sum(map(work, finding.operators)) < negligible
+    else:  # whatever the sizes turn out to be, the work lies in the operators that have MACs
+        is_small = all(is_known(count) and count == 0 for count in map(macs, finding.operators))
+    return Severity.INFO if is_small else Severity.WARNING
