@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from tflite_lint.model import Operator
+from tflite_lint.model import MalformedError, Operator, UnknownValueError
 from tflite_lint.rules.catalog import rule_names
 
 # None when the demand is met. Otherwise what was found, as it reads after "CONV_2D with": "stride 4x4".
@@ -18,7 +18,7 @@ class Constraint:
     rule: str
     required: str  # a clause that stands alone: "strides must be 1 to 3"
     help: str  # an imperative: "use stride 2 here and pool by 2 afterwards"
-    probe: Probe
+    probe: Probe = lambda _: None  # left out where a stage records the violation itself
     # Which of a layer's arguments is at fault: stride, dilation, kernel, padding, activation, axis, channels,
     # depth_multiplier, groups or size. A script's finding is placed on that argument.
     about: str | None = None
@@ -40,3 +40,17 @@ class Constraint:
 def constraint(rule: str, required: str, help: str, about: str | None = None) -> Callable[[Probe], Constraint]:
     """Makes a constraint of the decorated probe."""
     return lambda probe: Constraint(rule, required, help, probe, about)
+
+
+def where_known(demand: Constraint) -> Constraint:
+    """For demands that the converter always meets or ordinary sizes never break: an unknown value passes."""
+
+    def probe(op: Operator) -> str | None:
+        try:
+            return demand.probe(op)
+        except MalformedError:
+            raise
+        except UnknownValueError:
+            return None
+
+    return replace(demand, probe=probe)

@@ -35,6 +35,41 @@ OUTPUT = output_at("output", 0)
 INPUTS = Operand("input", lambda op: op.present_inputs)
 OUTPUTS = Operand("output", lambda op: op.outputs)
 
+# The parameters of particular operators. Tables import the module as `the`, and write `constant(the.AXIS)`.
+BOTH_INPUTS = inputs_at("input", 0, 1)
+SECOND_INPUT = inputs_at("second input", 1)
+AXIS = inputs_at("axis", 1)
+INDICES = inputs_at("indices", 1)
+SHAPE = inputs_at("shape", 1)
+SIZE = inputs_at("size", 1)
+PADDINGS = inputs_at("paddings", 1)
+PAD_VALUE = inputs_at("padding value", 2)
+PERMUTATION = inputs_at("permutation", 1)
+MULTIPLES = inputs_at("multiples", 1)
+BLOCK = inputs_at("block shape", 1)
+BORDERS = inputs_at("paddings or crops", 2)
+BEGIN = inputs_at("begin", 1)
+END = inputs_at("end", 2)
+STRIDES = inputs_at("strides", 3)
+SLICE_SIZE = inputs_at("size", 2)
+CONDITION = inputs_at("condition", 0)
+CHOICES = inputs_at("choice", 1, 2)
+VALUE = inputs_at("value", 1)
+TABLE = inputs_at("table", 1)
+UPDATES = inputs_at("updates", 1)
+START = inputs_at("start indices", 2)
+SEGMENT_IDS = inputs_at("segment ids", 1)
+FFT_LENGTH = inputs_at("FFT length", 1)
+INDEX_OUTPUT = output_at("index output", 1)
+
+# Operators whose first input is not their data.
+FIRST_INDICES = inputs_at("indices", 0)
+OUTPUT_SHAPE = inputs_at("output shape", 0)
+SPLIT_INPUT = inputs_at("input", 1)
+TRANSPOSED_INPUT = inputs_at("input", 2)
+TRANSPOSED_BIAS = inputs_at("bias", 3)
+ANY_BIAS = Operand("bias", lambda op: (TRANSPOSED_BIAS if op.name == "TRANSPOSE_CONV" else BIAS).tensors(op))
+
 
 def first_found(op: Operator, operands: Iterable[Operand], describe: Callable[[str, Tensor], str | None]) -> str | None:
     """What `describe(operand name, tensor)` says of the first tensor that it objects to."""
@@ -87,3 +122,8 @@ def constant(*operands: Operand) -> Constraint:
         return first_found(op, operands, lambda name, t: None if t.is_constant else f"{name} computed at run time")
 
     return check
+
+
+@constraint("malformed-operator", "no listed input may be left out", REEXPORT)
+def no_gaps(op: Operator) -> str | None:
+    return f"input {op.inputs.index(None)} left out" if None in op.inputs else None

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator
+from tflite_lint.model import Operator, is_known
 from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.rules.operands import span_of
+from tflite_lint.rules.operands import REEXPORT, span_of
 from tflite_lint.words import either
 
 
@@ -46,5 +46,80 @@ def version_between(oldest: int, newest: int) -> Constraint:
     )
     def check(op: Operator) -> str | None:
         return None if oldest <= op.version <= newest else f"version {op.version}"
+
+    return check
+
+
+@constraint("malformed-operator", "the operator's table of options must be stored", REEXPORT)
+def has_options(op: Operator) -> str | None:
+    return None if op.options_type or op.options or op.origin else "no options"
+
+
+# In the rest, an option that a script leaves open passes: any layer's value does.
+
+
+def _pair_between(noun: str, rule: str, names: tuple[str, str], most: int | None) -> Constraint:
+    @constraint(rule, f"{noun}s must be {span_of(1, most)}", f"use such a {noun}", about=noun)
+    def check(op: Operator) -> str | None:
+        height, width = (op.option(name, 0) for name in names)
+        is_outside = any(is_known(step) and not 1 <= step <= (most or step) for step in (height, width))
+        return f"{noun} {height}x{width}" if is_outside else None
+
+    return check
+
+
+def positive_strides(most: int | None = None) -> Constraint:
+    return _pair_between("stride", "unsupported-stride", ("stride_h", "stride_w"), most)
+
+
+def positive_dilations(most: int | None = None) -> Constraint:
+    return _pair_between("dilation", "unsupported-option", ("dilation_h_factor", "dilation_w_factor"), most)
+
+
+def option_at_least(name: str, least: int) -> Constraint:
+    @constraint("unsupported-option", f"{name} must be at least {least}", REEXPORT)
+    def check(op: Operator) -> str | None:
+        value = op.option(name, 0)
+        return f"{name} {value:g}" if is_known(value) and value < least else None
+
+    return check
+
+
+def option_among(name: str, values: str, default: str = "unset") -> Constraint:
+    allowed = values.split()
+
+    @constraint("unsupported-option", f"{name} must be {either(allowed)}", f"set {name} so, and convert again")
+    def check(op: Operator) -> str | None:
+        value = op.option(name, default)
+        return f"{name} {value}" if is_known(value) and value not in allowed else None
+
+    return check
+
+
+def option_off(name: str) -> Constraint:
+    @constraint("unsupported-option", f"{name} must be off", f"turn {name} off, and convert again")
+    def check(op: Operator) -> str | None:
+        return name if op.option(name, False) else None
+
+    return check
+
+
+@constraint(
+    "unsupported-option",
+    "align_corners and half_pixel_centers exclude each other",
+    "turn one of them off, as tf.image.resize does with align_corners",
+)
+def one_resize_mode(op: Operator) -> str | None:
+    is_both = op.option("align_corners", False) and op.option("half_pixel_centers", False)
+    return "both align_corners and half_pixel_centers" if is_both else None
+
+
+def count_matches_option(name: str, side: str) -> Constraint:
+    """`side` is "inputs" or "outputs"."""
+
+    @constraint("malformed-operator", f"the number of {side} must equal {name}", REEXPORT)
+    def check(op: Operator) -> str | None:
+        number, stated = len(getattr(op, side)), op.option(name, 0)
+        return f"{name} {stated} and {number} {side}" if is_known(stated) and number != stated else None
 
     return check

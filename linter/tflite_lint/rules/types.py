@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.rules.operands import Operand, first_found, names_of
+from tflite_lint.rules.operands import INPUT, Operand, first_found, names_of
 from tflite_lint.words import either, listing
 
 
@@ -54,3 +54,16 @@ def type_combination(operands: tuple[Operand, ...], *rows: str) -> Constraint:
         return listing(dict.fromkeys(f"{kind} {operands[i].name}" for i, kind in found))
 
     return check
+
+
+def int32_list(operand: Operand) -> Constraint:
+    """For a constant that is read as int32 whatever its type, which only a single value survives."""
+    lists = Operand(operand.name, lambda op: [t for t in operand.tensors(op) if t.type != "int32" and t.elements > 1])
+    return type_in("int32", lists).helping(f"give the {operand.name} as int32")
+
+
+def for_types(types: str, *constraints: Constraint, of: Operand = INPUT) -> list[Constraint]:
+    """The same demands, made only where an operand has one of these types."""
+    chosen = types.split()
+    condition = f"for {either(chosen)} {of.name}"
+    return [c.when(condition, lambda op: any(t.type in chosen for t in of.tensors(op)[:1])) for c in constraints]

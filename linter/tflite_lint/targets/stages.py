@@ -5,23 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.flaws import Flaw, FlawKind
 from tflite_lint.rules.presence import absent
 from tflite_lint.targets.assessment import Assessment, Consequence
-
-Scope = Callable[[Assessment, Operator], bool]
-
-
-def remaining(assessment: Assessment, op: Operator) -> bool:
-    """Operators that no rewrite has fused, folded or dropped."""
-    return not assessment.is_absorbed(op)
-
-
-def still_taken(assessment: Assessment, op: Operator) -> bool:
-    """Operators that every earlier stage has let through."""
-    return remaining(assessment, op) and not assessment.violations_of(op)
+from tflite_lint.targets.scopes import Scope, remaining
 
 
 class Row:

@@ -6,7 +6,7 @@ from tflite_lint.rules.flaws import FlawKind
 from tflite_lint.targets.armnn import backend, network, operators, parser
 from tflite_lint.targets.armnn.propagation import check_shapes
 from tflite_lint.targets.assessment import Consequence
-from tflite_lint.targets.litert.scopes import both, has_known_ranks, unless_found
+from tflite_lint.targets.scopes import both, has_known_ranks, unless_found
 from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Row, Table
 from tflite_lint.targets.target import Target
 

@@ -6,35 +6,30 @@ Where both have a say, the tables hold what the two have in common.
 from __future__ import annotations
 
 from tflite_lint.model import Operator, Tensor, format_shape, is_known
+from tflite_lint.rules import operands as the
 from tflite_lint.rules.agreement import block_divides_channels, block_divides_image, entry_per_axis, size_is
-from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.detection import DETECTION, detection_option
 from tflite_lint.rules.indexing import blocks_divide_space, values_are
 from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, OUTPUT, OUTPUTS, WEIGHTS, Operand
-from tflite_lint.rules.option_values import positive_dilations, positive_strides
+from tflite_lint.rules.options import positive_dilations, positive_strides
 from tflite_lint.rules.quantization import REQUANTIZE, per_tensor, quantized, same_quantization, zero_point_is
 from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is
-from tflite_lint.rules.types import same_type, type_combination, type_in
+from tflite_lint.rules.types import for_types, same_type, type_combination, type_in
 from tflite_lint.targets.armnn.operators import (
     ACTIVATIONS,
     ARG_EXTREMES,
-    BATCH_MOVES,
     BINARY,
-    COMPARISONS,
     CONVOLUTIONS,
     DEPTH_MOVES,
-    LSTM,
     NORMALIZATIONS,
     PADS,
     POOLS,
     REDUCTIONS,
-    RESHAPES,
-    RESIZES,
     UNARY,
 )
 from tflite_lint.targets.armnn.parser import QUANTIZED, axis_from_start
-from tflite_lint.targets.litert import operands as the
+from tflite_lint.targets.groups import BLOCK_MOVES, COMPARISONS, LSTM, RESHAPES, RESIZES
 from tflite_lint.targets.stages import Row
 
 _FLOATS = "float32 float16"
@@ -137,7 +132,7 @@ def _range_per_axis(op: Operator) -> str | None:
 
 
 TYPES = [
-    _keeps_type(f"{ACTIVATIONS} {BATCH_MOVES} {DEPTH_MOVES} {NORMALIZATIONS} {PADS} {POOLS} {RESIZES}", _REALS),
+    _keeps_type(f"{ACTIVATIONS} {BLOCK_MOVES} {DEPTH_MOVES} {NORMALIZATIONS} {PADS} {POOLS} {RESIZES}", _REALS),
     _keeps_type("MEAN SOFTMAX SPLIT_V TRANSPOSE UNPACK", _REALS),
     _keeps_type("SPLIT", _REALS, the.SPLIT_INPUT),
     _keeps_type("BATCH_MATMUL PRELU", _REALS, the.BOTH_INPUTS),
@@ -201,7 +196,7 @@ SHAPES = [
     Row("L2_NORMALIZATION REVERSE_V2 SLICE STRIDED_SLICE", rank_at_most(4, INPUT)),
     Row("BATCH_MATMUL", rank_between(2, None, the.BOTH_INPUTS), _summed_axes_found),
     Row(COMPARISONS, _equal_ranks),
-    Row(BATCH_MOVES, rank_between(3, 4, INPUT), entry_per_axis(the.BLOCK, the.BORDERS, spatial=True)),
+    Row(BLOCK_MOVES, rank_between(3, 4, INPUT), entry_per_axis(the.BLOCK, the.BORDERS, spatial=True)),
     Row("SPACE_TO_BATCH_ND", blocks_divide_space),
     Row("SPACE_TO_DEPTH", block_divides_image),
     Row("DEPTH_TO_SPACE", block_divides_channels),

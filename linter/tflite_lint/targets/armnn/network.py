@@ -31,7 +31,6 @@ _ONE_SUBGRAPH = Constraint(
     "unsupported-operator",
     "the parser reads models of exactly one subgraph",
     "export each signature as a model of its own",
-    lambda _: None,
 )
 
 

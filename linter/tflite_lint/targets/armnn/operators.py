@@ -6,7 +6,8 @@ from tflite_lint.model import Operator, Tensor
 from tflite_lint.rules.constraint import constraint
 from tflite_lint.rules.detection import DETECTION
 from tflite_lint.rules.operands import REEXPORT, input_count, output_count
-from tflite_lint.rules.option_values import count_matches_option
+from tflite_lint.rules.options import count_matches_option
+from tflite_lint.targets.groups import BLOCK_MOVES, COMPARISONS, LSTM, RESIZES
 from tflite_lint.targets.stages import Row
 from tflite_lint.words import count
 
@@ -14,18 +15,13 @@ from tflite_lint.words import count
 ACTIVATIONS = "ELU HARD_SWISH LEAKY_RELU LOGISTIC RELU RELU6 TANH"
 UNARY = "ABS CEIL EXP LOG NEG RSQRT SIN SQRT"
 BINARY = "ADD DIV MAXIMUM MINIMUM MUL POW SQUARED_DIFFERENCE SUB"
-COMPARISONS = "EQUAL GREATER GREATER_EQUAL LESS LESS_EQUAL NOT_EQUAL"
 CONVOLUTIONS = "CONV_2D DEPTHWISE_CONV_2D"
 POOLS = "AVERAGE_POOL_2D MAX_POOL_2D"
 REDUCTIONS = "REDUCE_MAX REDUCE_MIN REDUCE_PROD SUM"
 ARG_EXTREMES = "ARG_MAX ARG_MIN"
 PADS = "MIRROR_PAD PAD PADV2"
-RESIZES = "RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR"
-RESHAPES = "EXPAND_DIMS RESHAPE SQUEEZE"
-BATCH_MOVES = "BATCH_TO_SPACE_ND SPACE_TO_BATCH_ND"
 DEPTH_MOVES = "DEPTH_TO_SPACE SPACE_TO_DEPTH"
 NORMALIZATIONS = "L2_NORMALIZATION LOCAL_RESPONSE_NORMALIZATION"
-LSTM = "UNIDIRECTIONAL_SEQUENCE_LSTM"
 
 # By the least and the most inputs.
 _INPUT_COUNTS = {
@@ -37,7 +33,7 @@ _INPUT_COUNTS = {
         GATHER_ND MIRROR_PAD PAD PRELU REVERSE_V2 SPLIT TILE""",
     (2, 3): "CONV_3D DEPTHWISE_CONV_2D",
     (2, None): "CONV_2D FULLY_CONNECTED MEAN",
-    (3, 3): f"{BATCH_MOVES} PADV2 SLICE SPLIT_V",
+    (3, 3): f"{BLOCK_MOVES} PADV2 SLICE SPLIT_V",
     (3, 4): "TRANSPOSE_CONV",
     (3, None): DETECTION,
     (4, 4): "STRIDED_SLICE",

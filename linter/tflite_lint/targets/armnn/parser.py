@@ -6,29 +6,17 @@ from dataclasses import replace
 
 from tflite_lint.model import Operator, format_shape, is_known
 from tflite_lint.rules import indexing
+from tflite_lint.rules import operands as the
 from tflite_lint.rules.agreement import holds_values, output_per_entry
-from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.detection import DETECTION, detection_option
 from tflite_lint.rules.operands import INPUT, OUTPUT, REEXPORT, WEIGHTS, Operand, constant, inputs_at
-from tflite_lint.rules.option_values import option_at_least
-from tflite_lint.rules.options import activation_in
+from tflite_lint.rules.options import activation_in, has_options, option_at_least
 from tflite_lint.rules.quantization import same_quantization
 from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is
-from tflite_lint.rules.storage import has_options, int32_list
-from tflite_lint.rules.types import same_type, type_in
-from tflite_lint.targets.armnn.operators import (
-    ARG_EXTREMES,
-    BATCH_MOVES,
-    COMPARISONS,
-    CONVOLUTIONS,
-    DEPTH_MOVES,
-    LSTM,
-    POOLS,
-    REDUCTIONS,
-    RESIZES,
-)
-from tflite_lint.targets.litert import operands as the
+from tflite_lint.rules.types import for_types, int32_list, same_type, type_in
+from tflite_lint.targets.armnn.operators import ARG_EXTREMES, CONVOLUTIONS, DEPTH_MOVES, POOLS, REDUCTIONS
+from tflite_lint.targets.groups import BLOCK_MOVES, COMPARISONS, LSTM, RESIZES
 from tflite_lint.targets.stages import Row
 
 QUANTIZED = "int8 uint8 int16"
@@ -132,7 +120,7 @@ DEMANDS = [
         ),
     ),
     Row(
-        f"{BATCH_MOVES} {POOLS} {RESIZES} EXPAND_DIMS RESHAPE SLICE TRANSPOSE",
+        f"{BLOCK_MOVES} {POOLS} {RESIZES} EXPAND_DIMS RESHAPE SLICE TRANSPOSE",
         *_unscaled(INPUT, OUTPUT),
     ),
     Row("RESHAPE", *for_types(QUANTIZED, *for_types(QUANTIZED, same_type(INPUT, OUTPUT), of=OUTPUT))),
@@ -183,7 +171,7 @@ DEMANDS = [
 # The parser reads these operands from the file without asking whether they are there, or how wide they are.
 _READ_BLINDLY = {
     f"{ARG_EXTREMES} {REDUCTIONS} EXPAND_DIMS MEAN": (the.AXIS,),
-    BATCH_MOVES: (the.BLOCK, the.BORDERS),
+    BLOCK_MOVES: (the.BLOCK, the.BORDERS),
     RESIZES: (the.SIZE,),
     "MIRROR_PAD": (the.PADDINGS,),
     "SLICE": (the.BEGIN,),

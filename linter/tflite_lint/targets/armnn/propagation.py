@@ -11,26 +11,21 @@ from tflite_lint.rules.output_shapes import MisfitError, Shape, is_spelled_out
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.targets.armnn.layers import INFERENCES
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.stages import still_taken
+from tflite_lint.targets.scopes import still_taken
 from tflite_lint.words import listing
 
 _FITTING = Constraint(
-    "shape-mismatch",
-    "the shapes of the inputs must suit the operator and give the stored output",
-    REEXPORT,
-    lambda _: None,
+    "shape-mismatch", "the shapes of the inputs must suit the operator and give the stored output", REEXPORT
 )
 _FIXED = Constraint(
     "dynamic-shape",
     "Arm NN fixes every open size while it parses, and the shapes that result must fit together",
     FIX_INPUT_SHAPE,
-    lambda _: None,
 )
 _NO_SCALARS = Constraint(
     "unsupported-rank",
     "Arm NN gives a scalar one axis, and the shapes that result must fit together",
     "keep an axis of size 1 on single values, such as with keepdims=True",
-    lambda _: None,
 )
 _NEVER_COMPARED = ("EXPAND_DIMS", "SQUEEZE")  # the parser ignores the shapes that are stored for their outputs
 _ALWAYS_COMPARED = ("REVERSE_V2", "TILE")  # and it takes theirs as stored even where a size is open

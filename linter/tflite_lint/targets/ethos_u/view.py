@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 from weakref import WeakKeyDictionary
 
 from tflite_lint.model import MalformedError, Operator, Subgraph, Tensor, UnknownValueError, is_known
-from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.operands import OUTPUTS, Operand
 
 Shape = tuple[int, ...]
@@ -41,14 +40,8 @@ def _data_inputs(op: Operator) -> Sequence[Tensor]:
     return () if tensor is None else (tensor,)
 
 
-def _bias(op: Operator) -> Sequence[Tensor]:
-    tensor = op.optional_input(3 if op.name == "TRANSPOSE_CONV" else 2)
-    return () if tensor is None else (tensor,)
-
-
 DATA = Operand("input", _data_inputs)
 FEATURE_MAPS = (DATA, OUTPUTS)
-ANY_BIAS = Operand("bias", _bias)
 TENSORS = Operand("tensors", lambda op: op.operands + op.intermediates)
 
 
@@ -132,6 +125,17 @@ def plane(shape: Shape) -> Pair:
     return height, width
 
 
+def planes_of(op: Operator) -> tuple[Pair, Pair]:
+    """Of the input and of the output."""
+    return plane(input_shape(op)), plane(output_shape(op))
+
+
+def stored_planes(op: Operator) -> tuple[Pair, Pair]:
+    """The same for releases up to 4.5, which take four axes for granted and know nothing of dynamic ones."""
+    source, result = data_input(op), op.output()
+    return (source.dim(1), source.dim(2)), (result.dim(1), result.dim(2))
+
+
 def total_padding(size: int, stride: int, kernel: int) -> int:
     """What SAME padding adds along one axis."""
     return max(0, (size - 1) // stride * stride + kernel - size)
@@ -156,17 +160,3 @@ def sweeps(op: Operator) -> list[Sweep]:
 def is_padded(op: Operator) -> bool:
     """Whether the kernel really reads past an edge, which SAME padding need not make it do."""
     return op.option("padding") == "SAME" and any(total_padding(s.size, s.stride, s.kernel) for s in sweeps(op))
-
-
-def where_known(constraint: Constraint) -> Constraint:
-    """For demands that the converter always meets or ordinary sizes never break: an unknown value passes."""
-
-    def probe(op: Operator) -> str | None:
-        try:
-            return constraint.probe(op)
-        except MalformedError:
-            raise
-        except UnknownValueError:
-            return None
-
-    return replace(constraint, probe=probe)

@@ -15,9 +15,11 @@ from tflite_lint.targets.litert import (
     shapes,
     types,
 )
-from tflite_lint.targets.litert.loader import LOADING, drop_idle_subgraphs
+from tflite_lint.targets.litert.loader import LOADING
 from tflite_lint.targets.litert.variables import VariableReads
-from tflite_lint.targets.stages import OperatorSet, Scope, Table, remaining
+from tflite_lint.targets.scopes import Scope, both, not_refused, remaining
+from tflite_lint.targets.stages import OperatorSet, Table
+from tflite_lint.targets.subgraphs import drop_idle_subgraphs
 from tflite_lint.targets.target import Stage, Target
 
 REJECTED, FAILS_TO_RUN, CRASH = Consequence.REJECTED, Consequence.FAILS_TO_RUN, Consequence.CRASH
@@ -39,8 +41,8 @@ _TABLES = (
     (FAILS_TO_RUN, shapes.SIZES_IN_EVAL, scopes.sized),
     (REJECTED, quantization.IN_PREPARE, scopes.well_quantized),
     (FAILS_TO_RUN, quantization.IN_EVAL, scopes.well_quantized),
-    (CRASH, crashes.MISSING_SCALES, scopes.not_refused),
-    (CRASH, crashes.ASSERTIONS, scopes.not_refused),
+    (CRASH, crashes.MISSING_SCALES, not_refused),
+    (CRASH, crashes.ASSERTIONS, not_refused),
 )
 
 
@@ -52,11 +54,11 @@ def has_kernel(assessment: Assessment, op: Operator) -> bool:
 
 def kernel_stages(runs: Scope) -> list[Stage]:
     """What the kernels demand of the operators that `runs` leaves to them."""
-    custom = scopes.both(runs, lambda assessment, op: op.is_custom and remaining(assessment, op))
+    custom = both(runs, lambda assessment, op: op.is_custom and remaining(assessment, op))
     return [
         OperatorSet(REJECTED, "LiteRT", operators.CUSTOM, takes_registered=True, scope=custom),
-        *(Table(consequence, rows, scopes.both(runs, scope)) for consequence, rows, scope in _TABLES),
-        VariableReads(scopes.both(runs, scopes.well_typed)),
+        *(Table(consequence, rows, both(runs, scope)) for consequence, rows, scope in _TABLES),
+        VariableReads(both(runs, scopes.well_typed)),
     ]
 
 

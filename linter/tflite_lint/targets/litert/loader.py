@@ -2,30 +2,13 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Model, Operator, Subgraph
+from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import constraint
 from tflite_lint.rules.flaws import Flaw, FlawKind
 from tflite_lint.rules.operands import REEXPORT
-from tflite_lint.targets.assessment import Assessment, Consequence
+from tflite_lint.targets.assessment import Consequence
 from tflite_lint.targets.litert.operators import BUILTINS, VERSIONS
 from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Row, Table
-
-
-def _running_subgraphs(model: Model) -> set[Subgraph]:
-    entries = {0} | {signature.subgraph for signature in model.signatures}
-    waiting = [graph for graph in model.subgraphs if graph.index in entries]
-    reached = set(waiting)
-    while waiting:
-        called = {callee for op in waiting.pop().operators for callee in model.callees(op)} - reached
-        reached |= called
-        waiting += called
-    return reached
-
-
-def drop_idle_subgraphs(assessment: Assessment) -> None:
-    """A subgraph that no signature or operator calls is loaded, but its kernels are never prepared."""
-    running = _running_subgraphs(assessment.model)
-    assessment.absorb(*(op for op in assessment.model.operators if op.graph not in running))
 
 
 def _has_axes(flaw: Flaw) -> bool:

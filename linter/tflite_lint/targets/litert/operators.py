@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator
-from tflite_lint.rules.constraint import constraint
-from tflite_lint.rules.operands import REEXPORT, input_count, output_count
-from tflite_lint.rules.option_values import count_matches_option
-from tflite_lint.rules.options import version_between
+from tflite_lint.rules.detection import DETECTION
+from tflite_lint.rules.operands import input_count, no_gaps, output_count
+from tflite_lint.rules.options import count_matches_option, version_between
+from tflite_lint.targets.groups import BLOCK_MOVES, BROADCASTING, REDUCTIONS, RESIZES
 from tflite_lint.targets.stages import Row
 
 NEWEST_VERSIONS = {
@@ -38,7 +37,6 @@ NEWEST_VERSIONS = {
 }
 OLDEST_VERSIONS = {"BROADCAST_TO": 2}
 BUILTINS = frozenset(name for names in NEWEST_VERSIONS.values() for name in names.split())
-DETECTION = "CUSTOM:TFLite_Detection_PostProcess"
 CUSTOM = frozenset(
     {DETECTION, "CUSTOM:AudioSpectrogram", "CUSTOM:Mfcc", "CUSTOM:NumericVerify", "CUSTOM:aeq.hadamard_rotation"}
 )
@@ -53,21 +51,10 @@ VERSIONS = [
 ACTIVATIONS = "ELU GELU HARD_SWISH LEAKY_RELU LOG_SOFTMAX LOGISTIC RELU RELU6 RELU_0_TO_1 RELU_N1_TO_1 TANH"
 ELEMENTWISE = "ABS COS LOG LOGICAL_NOT RSQRT SIN SQRT SQUARE"
 POOLS = "AVERAGE_POOL_2D MAX_POOL_2D L2_POOL_2D"
-REDUCTIONS = "MEAN SUM REDUCE_MAX REDUCE_MIN REDUCE_PROD REDUCE_ANY REDUCE_ALL"
-RESIZES = "RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR"
-COMPARISONS = "EQUAL NOT_EQUAL GREATER GREATER_EQUAL LESS LESS_EQUAL"
-BROADCASTING = f"""{COMPARISONS} ADD SUB MUL DIV POW FLOOR_DIV FLOOR_MOD MAXIMUM MINIMUM SQUARED_DIFFERENCE LOGICAL_AND
-    LOGICAL_OR BITWISE_XOR RIGHT_SHIFT"""
 STABLEHLO_BINARY = "STABLEHLO_ADD STABLEHLO_AND STABLEHLO_MAXIMUM STABLEHLO_MINIMUM STABLEHLO_MULTIPLY"
 UNSORTED_SEGMENTS = "UNSORTED_SEGMENT_MAX UNSORTED_SEGMENT_MIN UNSORTED_SEGMENT_PROD UNSORTED_SEGMENT_SUM"
 SUPPRESSIONS = "NON_MAX_SUPPRESSION_V4 NON_MAX_SUPPRESSION_V5"
 BLOCKWISE = "BATCH_MATMUL EMBEDDING_LOOKUP FULLY_CONNECTED"
-BLOCK_MOVES = "SPACE_TO_BATCH_ND BATCH_TO_SPACE_ND"
-
-
-@constraint("malformed-operator", "no listed input may be left out", REEXPORT)
-def no_gaps(op: Operator) -> str | None:
-    return f"input {op.inputs.index(None)} left out" if None in op.inputs else None
 
 
 def _takes(operators: str, least: int, most: int | None, outputs: int = 1) -> Row:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from tflite_lint.rules.conditions import for_types
-from tflite_lint.rules.option_values import (
+from tflite_lint.rules.options import (
+    activation_in,
     one_resize_mode,
     option_among,
     option_at_least,
@@ -11,7 +11,7 @@ from tflite_lint.rules.option_values import (
     positive_dilations,
     positive_strides,
 )
-from tflite_lint.rules.options import activation_in
+from tflite_lint.rules.types import for_types
 from tflite_lint.targets.litert.operators import POOLS
 from tflite_lint.targets.stages import Row
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tflite_lint.model import Operator
-from tflite_lint.rules.conditions import for_types
+from tflite_lint.rules import operands as the
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, OUTPUT, OUTPUTS, WEIGHTS, Operand
 from tflite_lint.rules.quantization import REQUANTIZE, per_tensor, quantized, same_quantization, zero_point_is
@@ -16,10 +16,10 @@ from tflite_lint.rules.scales import (
     single_scale,
     zero_points_fit_type,
 )
-from tflite_lint.targets.litert import operands as the
-from tflite_lint.targets.litert.operators import BLOCK_MOVES, REDUCTIONS
-from tflite_lint.targets.litert.scopes import has_known_sizes
+from tflite_lint.rules.types import for_types
+from tflite_lint.targets.groups import BLOCK_MOVES, REDUCTIONS
 from tflite_lint.targets.litert.types import QUANTIZED
+from tflite_lint.targets.scopes import has_known_sizes
 from tflite_lint.targets.stages import Row
 
 _SOFTMAX_TOLERANCE = 1e-3

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from tflite_lint.model import Operator, format_shape
 from tflite_lint.rules.agreement import same_size
-from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import INPUT, OUTPUT, REEXPORT, Operand, first_found, inputs_at
 from tflite_lint.rules.options import activation_in
 from tflite_lint.rules.quantization import REQUANTIZE, quantized
 from tflite_lint.rules.scales import power_of_two
 from tflite_lint.rules.shapes import rank_is, same_shape
-from tflite_lint.rules.types import same_type, type_combination, type_in
+from tflite_lint.rules.types import for_types, same_type, type_combination, type_in
 from tflite_lint.targets.stages import Row
 from tflite_lint.words import count
 

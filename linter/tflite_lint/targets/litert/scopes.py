@@ -2,30 +2,17 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator, Tensor, is_known
+from tflite_lint.model import Operator, is_known
 from tflite_lint.targets.assessment import Assessment
-from tflite_lint.targets.litert.operators import BLOCKWISE, RESIZES
-from tflite_lint.targets.stages import Scope, remaining
+from tflite_lint.targets.groups import RESIZES
+from tflite_lint.targets.litert.operators import BLOCKWISE
+from tflite_lint.targets.scopes import both, has_known_ranks, has_known_sizes, unless_found
 
 _MALFORMED = ("malformed-operator",)
 _MISTYPED = (*_MALFORMED, "unsupported-type", "type-mismatch")
 # These give their output the type of their input, whatever the file says.
 _RETYPING = f"""{RESIZES} ADD ADD_N CEIL DIV EXP EXPAND_DIMS FAKE_QUANT FLOOR FLOOR_DIV FLOOR_MOD GATHER GATHER_ND
     MAXIMUM MINIMUM NEG POW PRELU ROUND SQUARED_DIFFERENCE SUB ZEROS_LIKE""".split()
-
-
-def both(first: Scope, second: Scope) -> Scope:
-    return lambda assessment, op: first(assessment, op) and second(assessment, op)
-
-
-def unless_found(*rules: str, fatal_only: bool = False) -> Scope:
-    """Keeps one root cause from being reported again through the checks that build on it."""
-
-    def scope(assessment: Assessment, op: Operator) -> bool:
-        found = (v for v in assessment.violations_of(op) if v.consequence.is_fatal or not fatal_only)
-        return remaining(assessment, op) and not any(violation.constraint.rule in rules for violation in found)
-
-    return scope
 
 
 def _has_stored_types(op: Operator) -> bool:
@@ -57,24 +44,6 @@ typed = both(well_formed, _is_plain)
 well_typed = both(unless_found(*_MISTYPED, fatal_only=True), _is_plain)
 well_quantized = both(unless_found(*_MISTYPED, "unsupported-rank", fatal_only=True), _is_plain)
 _well_ranked = unless_found(*_MALFORMED, "unsupported-rank", "unsupported-axis", fatal_only=True)
-
-
-def not_refused(assessment: Assessment, op: Operator) -> bool:
-    return remaining(assessment, op) and not any(v.consequence.is_fatal for v in assessment.violations_of(op))
-
-
-def _has_rank(op: Operator, tensor: Tensor) -> bool:
-    # LiteRT works out the shape of every result anew, so a file may leave it empty.
-    return is_known(tensor.shape) and (tensor.rank > 0 or op.graph.producer(tensor) is None)
-
-
-def has_known_ranks(op: Operator) -> bool:
-    return all(_has_rank(op, tensor) for tensor in op.present_inputs)
-
-
-def has_known_sizes(op: Operator) -> bool:
-    """The size that is stored for a dynamic axis is only a placeholder."""
-    return has_known_ranks(op) and all(not t.dynamic_axes and all(map(is_known, t.shape)) for t in op.present_inputs)
 
 
 def ranked(assessment: Assessment, op: Operator) -> bool:

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 from tflite_lint.model.tensor import TYPE_BITS
-from tflite_lint.rules.conditions import for_types
+from tflite_lint.rules import operands as the
+from tflite_lint.rules.detection import DETECTION
 from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, OUTPUT, OUTPUTS, WEIGHTS, inputs_at
-from tflite_lint.rules.types import same_type, type_combination, type_in
-from tflite_lint.targets.litert import operands as the
+from tflite_lint.rules.types import for_types, same_type, type_combination, type_in
+from tflite_lint.targets.groups import BLOCK_MOVES, BROADCASTING, REDUCTIONS, RESIZES
 from tflite_lint.targets.litert.operators import (
     ACTIVATIONS,
-    BLOCK_MOVES,
     BLOCKWISE,
-    BROADCASTING,
-    DETECTION,
     ELEMENTWISE,
     POOLS,
-    REDUCTIONS,
-    RESIZES,
     STABLEHLO_BINARY,
     SUPPRESSIONS,
     UNSORTED_SEGMENTS,

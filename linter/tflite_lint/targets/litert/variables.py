@@ -8,17 +8,14 @@ from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.operands import REEXPORT
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.stages import Scope
+from tflite_lint.targets.scopes import Scope
 
 _WRITTEN = Constraint(
     "undefined-tensor",
     "a variable must be written before it is read",
     "give the variable an initial value, which the converter then assigns in a CALL_ONCE subgraph",
-    lambda _: None,
 )
-_SAME_TYPE = Constraint(
-    "type-mismatch", "a variable must be read in the type that was written", REEXPORT, lambda _: None
-)
+_SAME_TYPE = Constraint("type-mismatch", "a variable must be read in the type that was written", REEXPORT)
 
 
 def _variable(op: Operator) -> tuple[str, str] | None:

@@ -4,39 +4,40 @@ from __future__ import annotations
 
 from tflite_lint.model import Operator
 from tflite_lint.rules.agreement import block_divides_channels, entry_per_axis, holds_values
-from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import constraint
+from tflite_lint.rules.detection import DETECTION
 from tflite_lint.rules.indexing import fixed_values
 from tflite_lint.rules.operands import (
+    AXIS,
+    BOTH_INPUTS,
+    INDICES,
     INPUT,
     INPUTS,
     OUTPUT,
+    PAD_VALUE,
+    PADDINGS,
     REEXPORT,
+    SHAPE,
+    SIZE,
+    TABLE,
+    TRANSPOSED_INPUT,
     WEIGHTS,
     constant,
     input_count,
     inputs_at,
     output_count,
 )
-from tflite_lint.rules.option_values import one_resize_mode, option_at_least
-from tflite_lint.rules.options import activation_in
+from tflite_lint.rules.options import activation_in, one_resize_mode, option_at_least
 from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is
-from tflite_lint.rules.types import same_type, type_combination, type_in
+from tflite_lint.rules.types import for_types, same_type, type_combination, type_in
 from tflite_lint.targets.assessment import Consequence
+from tflite_lint.targets.groups import COMPARISONS
 from tflite_lint.targets.micro import quantization, sequences, sizes
-from tflite_lint.targets.micro.operands import (
-    AXIS,
-    COMPARISONS,
-    DETECTION,
-    PAD_VALUE,
-    TABLE,
-    TRANSPOSED_INPUT,
-    TWO_INPUTS,
-)
 from tflite_lint.targets.micro.scopes import well_formed, well_shaped, well_typed
 from tflite_lint.targets.micro.slices import plain_slice, sliced
 from tflite_lint.targets.micro.types import int32_only
-from tflite_lint.targets.stages import Row, Table, still_taken
+from tflite_lint.targets.scopes import still_taken
+from tflite_lint.targets.stages import Row, Table
 from tflite_lint.words import count
 
 _UNARY = """
@@ -54,11 +55,7 @@ _KEEPING_THE_TYPE = """
     ROUND RSQRT SIN SPACE_TO_BATCH_ND SPACE_TO_DEPTH SQRT SQUARE SVDF TANH TRANSPOSE UNIDIRECTIONAL_SEQUENCE_LSTM
 """
 
-_INDICES = inputs_at("indices", 1)
-_PADDINGS = inputs_at("paddings", 1)
 _BOUNDS = inputs_at("bounds", 1, 2, 3)
-_SIZE = inputs_at("size", 1)
-_SHAPE = inputs_at("shape", 1)
 
 
 @constraint("unsupported-shape", "at most 10 tensors can be joined at once", "concatenate in groups of up to 10")
@@ -124,16 +121,16 @@ OPERANDS = Table(
     still_taken,
 )
 
-_INT32_PADDINGS = int32_only(_PADDINGS).when("unless all are 0", lambda op: set(fixed_values(op.input(1))) != {0})
+_INT32_PADDINGS = int32_only(PADDINGS).when("unless all are 0", lambda op: set(fixed_values(op.input(1))) != {0})
 
 _TYPES = [
     Row(_KEEPING_THE_TYPE, same_type(INPUT, OUTPUT)),
     Row("ADD_N BROADCAST_ARGS CONCATENATION DIV FLOOR_DIV FLOOR_MOD", same_type(INPUTS, OUTPUT)),
-    Row("DYNAMIC_UPDATE_SLICE MUL SQUARED_DIFFERENCE", same_type(TWO_INPUTS)),
+    Row("DYNAMIC_UPDATE_SLICE MUL SQUARED_DIFFERENCE", same_type(BOTH_INPUTS)),
     Row("EMBEDDING_LOOKUP", int32_only(inputs_at("indices", 0))),
-    Row("GATHER GATHER_ND", int32_only(_INDICES)),
+    Row("GATHER GATHER_ND", int32_only(INDICES)),
     Row(f"CUMSUM EXPAND_DIMS REVERSE_V2 {REDUCTIONS}", int32_only(AXIS)),
-    Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", int32_only(_SIZE)),
+    Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", int32_only(SIZE)),
     Row("STRIDED_SLICE", int32_only(_BOUNDS)),
     Row(
         "PAD PADV2",
@@ -141,7 +138,7 @@ _TYPES = [
         same_type(INPUT, PAD_VALUE),
     ),
     Row("TRANSPOSE", type_in("int32 int64", inputs_at("permutation", 1))),
-    Row("BROADCAST_TO", type_in("int32 int64", _SHAPE)),
+    Row("BROADCAST_TO", type_in("int32 int64", SHAPE)),
     Row("DYNAMIC_UPDATE_SLICE", type_in("int32 int64", inputs_at("start indices", 2))),
     Row("FILL", type_in("int8 int16 int32 int64", inputs_at("shape", 0)), same_type(inputs_at("value", 1), OUTPUT)),
     Row("SELECT_V2", same_type(inputs_at("input", 1, 2))),
@@ -163,13 +160,13 @@ _COMBINATIONS = [
 ]
 
 _CONSTANTS = [
-    Row("BROADCAST_TO", constant(_SHAPE)),
+    Row("BROADCAST_TO", constant(SHAPE)),
     Row("FILL", constant(inputs_at("shape", 0))),
     Row("EXPAND_DIMS", constant(AXIS)),
     Row("SPLIT", constant(inputs_at("axis", 0))),
     Row("SPLIT_V", constant(inputs_at("axis", 2))),
-    Row("PAD PADV2", constant(_PADDINGS)),
-    Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", constant(_SIZE)),
+    Row("PAD PADV2", constant(PADDINGS)),
+    Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", constant(SIZE)),
     Row("STRIDED_SLICE", constant(_BOUNDS)),
     Row("TRANSPOSE", constant(inputs_at("permutation", 1))),
 ]
@@ -185,16 +182,16 @@ _RANKS = [
     Row("DYNAMIC_UPDATE_SLICE", rank_between(1, 6, INPUT)),
     Row("SQUEEZE", rank_at_most(8, INPUT)),
     Row("CUMSUM GATHER_ND SOFTMAX", rank_between(1, None, INPUT)),
-    Row("GATHER_ND", rank_between(1, None, _INDICES)),
+    Row("GATHER_ND", rank_between(1, None, INDICES)),
     Row("EMBEDDING_LOOKUP", rank_is(1, inputs_at("indices", 0)), rank_between(2, None, TABLE)),
     Row("BROADCAST_ARGS", rank_is(1, INPUTS, OUTPUT)),
-    Row("MIRROR_PAD", rank_is(2, _PADDINGS)),
+    Row("MIRROR_PAD", rank_is(2, PADDINGS)),
     Row("REVERSE_V2", rank_is(1, AXIS)),
-    Row("BROADCAST_TO", rank_is(1, _SHAPE)),
-    Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", rank_is(1, _SIZE)),
+    Row("BROADCAST_TO", rank_is(1, SHAPE)),
+    Row("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", rank_is(1, SIZE)),
     Row("L2_POOL_2D", rank_is(4, OUTPUT)),
     Row("FILL", rank_is(1, inputs_at("shape", 0)), rank_is(0, inputs_at("value", 1))),
-    Row(DETECTION, rank_is(3, TWO_INPUTS), rank_is(2, inputs_at("anchors", 2))),
+    Row(DETECTION, rank_is(3, BOTH_INPUTS), rank_is(2, inputs_at("anchors", 2))),
 ]
 
 _SIZES = [
@@ -210,10 +207,10 @@ _SIZES = [
     Row("FILL", *sizes.filled),
     Row("CUMSUM", holds_values(1, AXIS)),
     Row("IF", holds_values(1, inputs_at("condition", 0))),
-    Row("RESIZE_NEAREST_NEIGHBOR", holds_values(2, _SIZE)),
+    Row("RESIZE_NEAREST_NEIGHBOR", holds_values(2, SIZE)),
     Row("GATHER", _gather_axis),
     Row("GATHER_ND", _index_depth),
-    Row("MIRROR_PAD", entry_per_axis(_PADDINGS)),
+    Row("MIRROR_PAD", entry_per_axis(PADDINGS)),
     Row("PAD PADV2", *sizes.padded),
     Row("RESHAPE", *sizes.reshaped),
     Row("SELECT_V2", *sizes.broadcast),

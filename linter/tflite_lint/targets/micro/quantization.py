@@ -6,12 +6,23 @@ import math
 from collections.abc import Callable
 
 from tflite_lint.model import Operator
-from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.rules.operands import INPUT, INPUTS, OUTPUT, WEIGHTS, Operand, first_found, names_of
+from tflite_lint.rules.operands import (
+    INPUT,
+    INPUTS,
+    OUTPUT,
+    PAD_VALUE,
+    TABLE,
+    TRANSPOSED_INPUT,
+    WEIGHTS,
+    Operand,
+    first_found,
+    names_of,
+)
 from tflite_lint.rules.quantization import REQUANTIZE, per_tensor, quantized, same_quantization, zero_point_is
 from tflite_lint.rules.scales import RECALIBRATE, bias_scale_is_product, output_scale_is, scales_per_channel_on
-from tflite_lint.targets.micro.operands import COMPARISONS, PAD_VALUE, TABLE, TRANSPOSED_INPUT
+from tflite_lint.rules.types import for_types
+from tflite_lint.targets.groups import COMPARISONS
 from tflite_lint.targets.stages import Row
 from tflite_lint.words import listing
 

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tflite_lint.model import Operator, Subgraph, Tensor
-from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import INPUT, REEXPORT, WEIGHTS, Operand, first_found, inputs_at, names_of
 from tflite_lint.rules.quantization import REQUANTIZE
-from tflite_lint.rules.types import same_type, type_combination, type_in
+from tflite_lint.rules.types import for_types, same_type, type_combination, type_in
 from tflite_lint.targets.micro.sizes import fitting
 from tflite_lint.targets.stages import Row
 from tflite_lint.words import listing

@@ -11,7 +11,7 @@ from tflite_lint.rules.operands import REEXPORT
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.micro.arena import planned_offsets
-from tflite_lint.targets.stages import still_taken
+from tflite_lint.targets.scopes import still_taken
 
 _WITHOUT_STORAGE = frozenset({"string", "variant", "int2", "uint4", "float8_e4m3fn", "float8_e5m2"})
 
@@ -48,7 +48,6 @@ _WHOLE_PLAN = Constraint(
     "malformed-operator",
     "the plan must have an entry for each tensor",
     "compile the model again, and do not edit the compiled file",
-    lambda _: None,
 )
 
 

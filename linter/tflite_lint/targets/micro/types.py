@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.rules.operands import INPUT, OUTPUT, Operand, inputs_at
+from tflite_lint.rules.detection import DETECTION
+from tflite_lint.rules.operands import BOTH_INPUTS, INPUT, OUTPUT, TRANSPOSED_INPUT, Operand, inputs_at
 from tflite_lint.rules.quantization import QUANTIZE_FULLY
 from tflite_lint.rules.types import type_in
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.micro.operands import DETECTION, TRANSPOSED_INPUT, TWO_INPUTS
 from tflite_lint.targets.micro.scopes import invoked, is_invoked
-from tflite_lint.targets.stages import Row, Scope, Table, still_taken
+from tflite_lint.targets.scopes import Scope, still_taken
+from tflite_lint.targets.stages import Row, Table
 from tflite_lint.targets.target import Stage
 
 _CHECKED_AT_ALLOCATION = {
@@ -50,7 +51,7 @@ _DECIDED_BY = {
     "SHAPE SQUARED_DIFFERENCE STRIDED_SLICE SUB": OUTPUT,
     "EMBEDDING_LOOKUP FILL SELECT_V2 SPLIT": inputs_at("input", 1),
     "TRANSPOSE_CONV": TRANSPOSED_INPUT,
-    DETECTION: TWO_INPUTS,
+    DETECTION: BOTH_INPUTS,
 }
 _WEIGHTED = "BATCH_MATMUL CONV_2D DEPTHWISE_CONV_2D FULLY_CONNECTED SVDF TRANSPOSE_CONV"
 

@@ -14,11 +14,12 @@ from tflite_lint.rules.operands import INPUT, INPUTS, OUTPUT, WEIGHTS
 from tflite_lint.rules.quantization import QUANTIZE_FULLY
 from tflite_lint.rules.shapes import rank_at_most, rank_is
 from tflite_lint.targets.assessment import Assessment, Consequence, Violation
+from tflite_lint.targets.groups import COMPARISONS
 from tflite_lint.targets.micro import sizes
 from tflite_lint.targets.micro.kernels import TOOLCHAIN
-from tflite_lint.targets.micro.operands import COMPARISONS
 from tflite_lint.targets.micro.scopes import invoked
-from tflite_lint.targets.stages import Row, Table, still_taken
+from tflite_lint.targets.scopes import still_taken
+from tflite_lint.targets.stages import Row, Table
 
 _BROADCASTING = f"""
     ADD DIV FLOOR_DIV FLOOR_MOD LOGICAL_AND LOGICAL_OR MAXIMUM MINIMUM MUL SQUARED_DIFFERENCE SUB {COMPARISONS}

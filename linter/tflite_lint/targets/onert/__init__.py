@@ -5,9 +5,9 @@ from __future__ import annotations
 from tflite_lint.model import Operator
 from tflite_lint.rules.flaws import FlawKind
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.litert.scopes import both, has_known_ranks, has_known_sizes, unless_found
 from tflite_lint.targets.onert import early_recurrent, early_validator, kernels, loader, operators, validators
 from tflite_lint.targets.onert.propagation import check_shapes
+from tflite_lint.targets.scopes import both, has_known_ranks, has_known_sizes, unless_found
 from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Table
 from tflite_lint.targets.target import Stage, Target
 

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 
-from tflite_lint.model import Operator, UnknownValueError, format_shape
+from tflite_lint.model import Operator, format_shape
 from tflite_lint.rules import agreement, indexing
+from tflite_lint.rules import operands as the
 from tflite_lint.rules.agreement import same_size, size_is
-from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.constraint import Constraint, constraint, where_known
 from tflite_lint.rules.operands import INPUT, INPUTS, OUTPUT, REEXPORT, WEIGHTS, Operand, constant, inputs_at, output_at
-from tflite_lint.rules.option_values import count_matches_option, option_among, option_at_least
+from tflite_lint.rules.options import count_matches_option, option_among, option_at_least
 from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is, same_shape
 from tflite_lint.rules.types import same_type, type_in
-from tflite_lint.targets.litert import operands as the
-from tflite_lint.targets.onert.operators import COMPARISONS, WITH_CPU_KERNEL, WITHOUT_CPU_KERNEL
+from tflite_lint.targets.groups import BLOCK_MOVES, COMPARISONS
+from tflite_lint.targets.onert.operators import WITH_CPU_KERNEL, WITHOUT_CPU_KERNEL
 from tflite_lint.targets.onert.reductions import keeps_layout
 from tflite_lint.targets.stages import Row
 
@@ -27,7 +27,6 @@ OPERATORS = (WITH_CPU_KERNEL | WITHOUT_CPU_KERNEL | {"LSTM", "REDUCE_MIN", "RNN"
     "REDUCE_ALL",
 }
 
-_BATCH_MOVES = "BATCH_TO_SPACE_ND SPACE_TO_BATCH_ND"
 _REDUCTIONS = "REDUCE_MAX REDUCE_MIN SUM"
 _MOST_SPLITS = 65535
 _LOOKUPS, _KEYS, _HITS = inputs_at("lookups", 0), inputs_at("keys", 1), output_at("hits", 1)
@@ -87,19 +86,8 @@ def _permutes_every_axis(op: Operator) -> str | None:
     return None if entries == rank else f"{entries} entries at rank {rank}"
 
 
-def _where_known(demand: Constraint) -> Constraint:
-    """The converter keeps sizes consistent, so those that a script leaves unknown pass."""
-
-    def check(op: Operator) -> str | None:
-        with suppress(UnknownValueError):
-            return demand.probe(op)
-        return None
-
-    return Constraint(demand.rule, demand.required, demand.help, check, demand.about)
-
-
 def _consistent(operators: str, *demands: Constraint) -> Row:
-    return Row(operators, *map(_where_known, demands))
+    return Row(operators, *map(where_known, demands))
 
 
 OPERANDS = [
@@ -110,7 +98,7 @@ OPERANDS = [
     Row("EMBEDDING_LOOKUP", type_in("int32", _LOOKUPS)),
     Row("HASHTABLE_LOOKUP", type_in("int32", _LOOKUPS, _KEYS), type_in("uint8", _HITS)),
     Row("PAD PADV2", type_in("int32", the.PADDINGS)),
-    Row(_BATCH_MOVES, constant(the.BLOCK)),
+    Row(BLOCK_MOVES, constant(the.BLOCK)),
     Row("SPACE_TO_BATCH_ND", constant(_BATCH_PADDINGS)),
     Row("DEPTH_TO_SPACE SPACE_TO_DEPTH", option_at_least("block_size", 1)),
     Row("TRANSPOSE_CONV", option_among("padding", "SAME VALID")),
@@ -121,8 +109,8 @@ OPERANDS = [
 
 RANKS = [
     Row("AVERAGE_POOL_2D", rank_is(4, INPUT)),
-    Row(f"{_BATCH_MOVES} DEPTH_TO_SPACE SPACE_TO_DEPTH", rank_is(4, INPUT, OUTPUT)),
-    Row(_BATCH_MOVES, rank_is(1, the.BLOCK)),
+    Row(f"{BLOCK_MOVES} DEPTH_TO_SPACE SPACE_TO_DEPTH", rank_is(4, INPUT, OUTPUT)),
+    Row(BLOCK_MOVES, rank_is(1, the.BLOCK)),
     Row("SPACE_TO_BATCH_ND", rank_is(2, _BATCH_PADDINGS)),
     Row("TRANSPOSE_CONV", rank_is(4, the.TRANSPOSED_INPUT, WEIGHTS, OUTPUT)),
     Row(f"{_REDUCTIONS} DEQUANTIZE STRIDED_SLICE", rank_at_most(4, INPUT)),
@@ -141,7 +129,7 @@ RANKS = [
 SIZES = [
     _consistent("ABS CAST DEQUANTIZE EXP FLOOR RSQRT SIN", same_shape(INPUT, OUTPUT)),
     Row(f"{_REDUCTIONS} MEAN", keeps_layout),
-    _consistent(_BATCH_MOVES, size_is(2, (the.BLOCK, 0)), same_size((INPUT, 3), (OUTPUT, 3))),
+    _consistent(BLOCK_MOVES, size_is(2, (the.BLOCK, 0)), same_size((INPUT, 3), (OUTPUT, 3))),
     _consistent("SPACE_TO_BATCH_ND", size_is(2, (_BATCH_PADDINGS, 0)), size_is(2, (_BATCH_PADDINGS, 1))),
     _consistent("DEPTH_TO_SPACE SPACE_TO_DEPTH", same_size((INPUT, 0), (OUTPUT, 0))),
     _consistent("SPACE_TO_DEPTH", agreement.block_divides_image, _deepens),

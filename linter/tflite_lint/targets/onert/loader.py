@@ -4,18 +4,12 @@ from __future__ import annotations
 
 from tflite_lint.model import Operator, Tensor, is_known
 from tflite_lint.rules.constraint import constraint
-from tflite_lint.rules.operands import REEXPORT
-from tflite_lint.rules.options import activation_in
-from tflite_lint.rules.storage import TensorDemand, has_options, tensor_types_in
+from tflite_lint.rules.operands import REEXPORT, no_gaps
+from tflite_lint.rules.options import activation_in, has_options
+from tflite_lint.rules.storage import TensorDemand, tensor_types_in
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.onert.operators import (
-    ARG_EXTREMES,
-    ARITHMETIC,
-    CONVOLUTIONS,
-    LSTM,
-    POOLS,
-    REDUCTIONS,
-)
+from tflite_lint.targets.groups import LSTM
+from tflite_lint.targets.onert.operators import ARG_EXTREMES, ARITHMETIC, CONVOLUTIONS, POOLS, REDUCTIONS
 from tflite_lint.targets.stages import Row
 
 
@@ -53,11 +47,6 @@ def check_tensors(assessment: Assessment) -> None:
             assessment.record(None, demand.on_operands, found, Consequence.REJECTED)
 
 
-@constraint("malformed-operator", "no input may be left out", REEXPORT)
-def _nothing_left_out(op: Operator) -> str | None:
-    return next((f"input {index} left out" for index, tensor in enumerate(op.inputs) if tensor is None), None)
-
-
 @constraint("unsupported-kernel-size", "the window must be at least 1x1", REEXPORT, about="kernel")
 def _has_window(op: Operator) -> str | None:
     height, width = op.option("filter_height"), op.option("filter_width")
@@ -65,7 +54,7 @@ def _has_window(op: Operator) -> str | None:
 
 
 DEMANDS = [
-    Row("BATCH_TO_SPACE_ND CONCATENATION PACK PAD PADV2", _nothing_left_out),
+    Row("BATCH_TO_SPACE_ND CONCATENATION PACK PAD PADV2", no_gaps),
     Row(POOLS, _has_window),
     Row(LSTM, activation_in("NONE RELU RELU_N1_TO_1 RELU6 TANH")),
 ]

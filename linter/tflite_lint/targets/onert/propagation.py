@@ -12,7 +12,7 @@ from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.output_shapes import MisfitError, Shape, flat_product, is_spelled_out
 from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.onert.operators import REDUCTIONS
-from tflite_lint.targets.stages import still_taken
+from tflite_lint.targets.scopes import still_taken
 
 
 def _broadcast_to(op: Operator, _: Sequence[Shape]) -> Shape:
@@ -42,13 +42,11 @@ _GOING_ASTRAY = {
         "unsupported-type",
         "the shape must be int32, or its sizes are misread",
         "give the shape as int32; the converter adds an int64 one where it broadcasts at rank 5 or more",
-        lambda _: None,
     ),
     "FULLY_CONNECTED": Constraint(
         "unsupported-option",
         "keep_num_dims is ignored, so the operators that follow must suit a flat output",
         "reshape the input to two axes before this layer, and reshape the output back",
-        lambda _: None,
     ),
 }
 

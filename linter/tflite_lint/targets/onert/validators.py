@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from tflite_lint.model import Operator
 from tflite_lint.rules import agreement, indexing
-from tflite_lint.rules.conditions import for_types
+from tflite_lint.rules import operands as the
 from tflite_lint.rules.constraint import constraint
 from tflite_lint.rules.detection import DETECTION, detection_option
 from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, OUTPUT, WEIGHTS, constant
-from tflite_lint.rules.option_values import (
+from tflite_lint.rules.options import (
     count_matches_option,
     one_resize_mode,
     option_at_least,
@@ -21,15 +21,13 @@ from tflite_lint.rules.option_values import (
 )
 from tflite_lint.rules.quantization import same_quantization, zero_point_is
 from tflite_lint.rules.shapes import broadcastable, rank_at_most, rank_between, rank_is, same_shape
-from tflite_lint.rules.storage import int32_list
-from tflite_lint.rules.types import same_type, type_in
-from tflite_lint.targets.litert import operands as the
+from tflite_lint.rules.types import for_types, int32_list, same_type, type_in
+from tflite_lint.targets.groups import COMPARISONS
 from tflite_lint.targets.onert.operators import (
     ACTIVATIONS,
     ARG_EXTREMES,
     ARITHMETIC,
     BINARY,
-    COMPARISONS,
     CONVOLUTIONS,
     PADS,
     POOLS,

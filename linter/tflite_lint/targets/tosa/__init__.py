@@ -5,9 +5,9 @@ from __future__ import annotations
 from tflite_lint.model import Operator
 from tflite_lint.rules.flaws import FlawKind
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.litert.loader import drop_idle_subgraphs
-from tflite_lint.targets.litert.scopes import unless_found
-from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Table, remaining, still_taken
+from tflite_lint.targets.scopes import remaining, still_taken, unless_found
+from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Table
+from tflite_lint.targets.subgraphs import drop_idle_subgraphs
 from tflite_lint.targets.target import Stage, Target
 from tflite_lint.targets.tosa import boundaries, crashes, limits, opaque, patterns, steps, verifier
 from tflite_lint.targets.tosa.features import check_features

@@ -7,7 +7,7 @@ from tflite_lint.model import Operator, Tensor
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.litert.operators import BLOCK_MOVES, REDUCTIONS, RESIZES
+from tflite_lint.targets.groups import BLOCK_MOVES, REDUCTIONS, RESIZES
 from tflite_lint.targets.stages import Row
 from tflite_lint.targets.tosa import cases
 from tflite_lint.targets.tosa.lowerings import LOWERED

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import REEXPORT
-from tflite_lint.rules.option_values import option_at_least
+from tflite_lint.rules.options import option_at_least
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.targets.stages import Row
 from tflite_lint.targets.tosa.patterns import lowered_for

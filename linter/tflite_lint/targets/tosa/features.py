@@ -8,7 +8,7 @@ from functools import cache
 from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.stages import still_taken
+from tflite_lint.targets.scopes import still_taken
 from tflite_lint.targets.tosa.specification import EITHER, EXTENSION_OF, FP, INT, PROFILE_OF
 from tflite_lint.targets.tosa.steps import Step, steps_of
 from tflite_lint.targets.tosa.tensors import is_unsigned, tosa_type

@@ -7,8 +7,9 @@ from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import INPUTS, OUTPUTS, first_found
 from tflite_lint.rules.presence import alternative_to
 from tflite_lint.targets.assessment import Assessment, Consequence
-from tflite_lint.targets.litert.operators import COMPARISONS
-from tflite_lint.targets.stages import Row, remaining
+from tflite_lint.targets.groups import COMPARISONS
+from tflite_lint.targets.scopes import remaining
+from tflite_lint.targets.stages import Row
 from tflite_lint.targets.tosa.boundaries import EVERY_OPERATOR
 from tflite_lint.targets.tosa.limits import RANK, short_lists
 from tflite_lint.targets.tosa.specification import TYPE_SUPPORT

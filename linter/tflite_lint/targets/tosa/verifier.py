@@ -7,6 +7,7 @@ from itertools import zip_longest
 
 from tflite_lint.model import Operator, format_shape
 from tflite_lint.rules import agreement, indexing
+from tflite_lint.rules import operands as the
 from tflite_lint.rules.agreement import bias_per_channel, entry_per_axis, multiple_of
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.indexing import axis_option_exists
@@ -22,11 +23,10 @@ from tflite_lint.rules.operands import (
     names_of,
     output_count,
 )
-from tflite_lint.rules.option_values import option_off, positive_dilations, positive_strides
+from tflite_lint.rules.options import option_off, positive_dilations, positive_strides
 from tflite_lint.rules.quantization import same_quantization
 from tflite_lint.rules.shapes import broadcastable, rank_at_most, rank_between, rank_is, same_shape
-from tflite_lint.targets.litert import operands as the
-from tflite_lint.targets.litert.operators import BLOCK_MOVES, BROADCASTING, REDUCTIONS, RESIZES
+from tflite_lint.targets.groups import BLOCK_MOVES, BROADCASTING, REDUCTIONS, RESIZES
 from tflite_lint.targets.stages import Row
 from tflite_lint.targets.tosa.lowerings import CLAMPS, LOWERED
 from tflite_lint.targets.tosa.tensors import DATA, is_quantized, is_static, tosa_type

@@ -5,9 +5,11 @@ from __future__ import annotations
 from tflite_lint.model import Operator
 from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.litert import has_kernel, kernel_stages
-from tflite_lint.targets.litert.loader import LOADING, drop_idle_subgraphs
-from tflite_lint.targets.litert.scopes import both, ranked, sized, unless_found
-from tflite_lint.targets.stages import OperatorSet, Table, still_taken
+from tflite_lint.targets.litert.loader import LOADING
+from tflite_lint.targets.litert.scopes import ranked, sized
+from tflite_lint.targets.scopes import both, still_taken, unless_found
+from tflite_lint.targets.stages import OperatorSet, Table
+from tflite_lint.targets.subgraphs import drop_idle_subgraphs
 from tflite_lint.targets.target import Accelerator, Stage, Target
 from tflite_lint.targets.xnnpack import claims, graph, setup
 from tflite_lint.targets.xnnpack.operators import NAMES

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from tflite_lint.model import Operator
+from tflite_lint.rules import operands as the
 from tflite_lint.rules.agreement import (
     bias_per_channel,
     block_divides_image,
@@ -14,10 +15,10 @@ from tflite_lint.rules.agreement import (
     size_is,
     transposed_shape_fits,
 )
-from tflite_lint.rules.conditions import for_types
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.indexing import values_are, values_at_least
 from tflite_lint.rules.operands import (
+    ANY_BIAS,
     BIAS,
     INPUT,
     INPUTS,
@@ -29,19 +30,16 @@ from tflite_lint.rules.operands import (
     inputs_at,
     output_count,
 )
-from tflite_lint.rules.option_values import option_among, option_at_least, positive_dilations, positive_strides
-from tflite_lint.rules.options import activation_in
+from tflite_lint.rules.options import activation_in, option_among, option_at_least, positive_dilations, positive_strides
 from tflite_lint.rules.quantization import quantized, same_quantization, zero_point_is
 from tflite_lint.rules.scales import over_output_scale, scale_ratio_between, zero_points_fit_type
 from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is
-from tflite_lint.rules.types import same_type, type_combination, type_in
-from tflite_lint.targets.litert import operands as the
+from tflite_lint.rules.types import for_types, same_type, type_combination, type_in
 from tflite_lint.targets.litert.quantization import single_scaled
 from tflite_lint.targets.litert.types import KEEPS_TYPE
 from tflite_lint.targets.stages import Row
 from tflite_lint.targets.xnnpack import limits, weights
 from tflite_lint.targets.xnnpack.operators import (
-    ANY_BIAS,
     ATTENTION,
     BINARY,
     BYTES,

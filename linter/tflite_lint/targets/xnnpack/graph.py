@@ -10,15 +10,9 @@ from tflite_lint.targets.xnnpack.operators import NAMES, VARIABLE_ACCESS
 from tflite_lint.targets.xnnpack.weights import unpacks_constant
 
 _FOLLOWS = "fix the operator that reads its result, and this one follows"
-_ALL_READERS = Constraint(
-    "unsupported-weights", "XNNPACK unpacks a constant only if it takes every reader", _FOLLOWS, lambda _: None
-)
-_ANY_ACCESS = Constraint(
-    "unsupported-operator", "XNNPACK takes a variable only along with a read or a write", _FOLLOWS, lambda _: None
-)
-_SAME_VALUE = Constraint(
-    "shape-mismatch", "every read and write of a variable must have one type and shape", REEXPORT, lambda _: None
-)
+_ALL_READERS = Constraint("unsupported-weights", "XNNPACK unpacks a constant only if it takes every reader", _FOLLOWS)
+_ANY_ACCESS = Constraint("unsupported-operator", "XNNPACK takes a variable only along with a read or a write", _FOLLOWS)
+_SAME_VALUE = Constraint("shape-mismatch", "every read and write of a variable must have one type and shape", REEXPORT)
 
 
 def fold_unpacking(assessment: Assessment) -> None:

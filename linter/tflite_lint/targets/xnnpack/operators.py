@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tflite_lint.model import Operator, Tensor
-from tflite_lint.rules.operands import Operand, inputs_at
+from tflite_lint.rules.operands import Operand
 
 MOST_AXES = 6
 FLOAT, BYTES = "float32 float16", "int8 uint8"
@@ -44,4 +44,3 @@ def integer(operand: Operand) -> Operand:
 
 
 DATA = Operand("input", _data)
-ANY_BIAS = Operand("bias", lambda op: inputs_at("bias", 3 if op.name == "TRANSPOSE_CONV" else 2).tensors(op))

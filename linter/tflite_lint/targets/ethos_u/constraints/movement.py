@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterator
 
 from tflite_lint.model import Operator, format_shape
-from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.targets.ethos_u.view import AXIS_LIMIT, Shape, input_shape, padded, where_known
+from tflite_lint.rules.constraint import Constraint, constraint, where_known
+from tflite_lint.targets.ethos_u.view import AXIS_LIMIT, Shape, input_shape, padded
 
 _AVOID_TRANSPOSE = "arrange the data in the needed order before it enters the model, or transpose a smaller tensor"
 # The 32-bit transposes, by what they do to the last three axes, with the largest shape that each takes.

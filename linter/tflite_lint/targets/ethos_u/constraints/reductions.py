@@ -6,8 +6,8 @@ import math
 from collections.abc import Mapping
 
 from tflite_lint.model import MalformedError, Operator, format_shape
-from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.targets.ethos_u.view import input_shape, padded, where_known
+from tflite_lint.rules.constraint import Constraint, constraint, where_known
+from tflite_lint.targets.ethos_u.view import input_shape, padded
 
 _IN_THE_APPLICATION = "return the scores, and pick the largest in the application"
 

@@ -5,16 +5,12 @@ from __future__ import annotations
 from fractions import Fraction
 
 from tflite_lint.model import Operator
-from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.constraint import Constraint, constraint, where_known
 from tflite_lint.targets.ethos_u.constraints.windows import by
-from tflite_lint.targets.ethos_u.view import Pair, input_shape, output_shape, plane, where_known
+from tflite_lint.targets.ethos_u.view import planes_of
 
 
-def _planes(op: Operator) -> tuple[Pair, Pair]:
-    return plane(input_shape(op)), plane(output_shape(op))
-
-
-def _aligns_corners(op: Operator) -> bool:
+def aligns_corners(op: Operator) -> bool:
     return bool(op.option("align_corners", False))
 
 
@@ -25,22 +21,22 @@ def _centers_pixels(op: Operator) -> bool:
 def _factors(op: Operator) -> list[Fraction]:
     """With aligned corners it is the gaps between pixels that are scaled."""
     return [
-        Fraction(after - 1, before - 1) if _aligns_corners(op) and before > 1 else Fraction(after, max(before, 1))
-        for before, after in zip(*_planes(op), strict=True)
+        Fraction(after - 1, before - 1) if aligns_corners(op) and before > 1 else Fraction(after, max(before, 1))
+        for before, after in zip(*planes_of(op), strict=True)
     ]
 
 
 def _resizing(op: Operator) -> str:
-    before, after = _planes(op)
-    return f"a resize from {by(before)} to {by(after)}" + (" with aligned corners" if _aligns_corners(op) else "")
+    before, after = planes_of(op)
+    return f"a resize from {by(before)} to {by(after)}" + (" with aligned corners" if aligns_corners(op) else "")
 
 
 def _is_even_upscale(op: Operator, factors: tuple[int, ...], allows_flat: bool) -> bool:
-    before, after = _planes(op)
-    if _aligns_corners(op) and any(old == 1 < new for old, new in zip(before, after, strict=True)):
+    before, after = planes_of(op)
+    if aligns_corners(op) and any(old == 1 < new for old, new in zip(before, after, strict=True)):
         return False
     height, width = (
-        1 if _aligns_corners(op) and size == 1 else factor for size, factor in zip(after, _factors(op), strict=True)
+        1 if aligns_corners(op) and size == 1 else factor for size, factor in zip(after, _factors(op), strict=True)
     )
     is_flat = allows_flat and (1, 1) in zip(after, (height, width), strict=True)
     return (height == width or is_flat) and max(height, width) in factors
@@ -67,12 +63,12 @@ def upscale_by_2_4_or_8(op: Operator) -> str | None:
 def centered_upscale_by_2(op: Operator) -> str | None:
     if not _centers_pixels(op):
         return None
-    return None if _planes(op)[0] == (1, 1) or _is_even_upscale(op, (2,), allows_flat=False) else _resizing(op)
+    return None if planes_of(op)[0] == (1, 1) or _is_even_upscale(op, (2,), allows_flat=False) else _resizing(op)
 
 
 def interpolates(op: Operator) -> bool:
     """Vela turns any other resize into a copy or a broadcast."""
-    before, after = _planes(op)
+    before, after = planes_of(op)
     return before not in ((1, 1), after)
 
 
@@ -85,7 +81,7 @@ def factor_at_most(limit: int, centered_limit: int) -> Constraint:
         about="size",
     )
     def check(op: Operator) -> str | None:
-        is_centered = _centers_pixels(op) or (op.name == "RESIZE_NEAREST_NEIGHBOR" and not _aligns_corners(op))
+        is_centered = _centers_pixels(op) or (op.name == "RESIZE_NEAREST_NEIGHBOR" and not aligns_corners(op))
         most = centered_limit if is_centered else limit
         return None if all(factor > 0 and int(factor) <= most for factor in _factors(op)) else _resizing(op)
 
@@ -99,6 +95,6 @@ def factor_at_most(limit: int, centered_limit: int) -> Constraint:
     about="size",
 )
 def power_of_two_factors(op: Operator) -> str | None:
-    if _planes(op)[0] == (1, 1) or all(f.denominator == 1 and f.numerator.bit_count() == 1 for f in _factors(op)):
+    if planes_of(op)[0] == (1, 1) or all(f.denominator == 1 and f.numerator.bit_count() == 1 for f in _factors(op)):
         return None
     return _resizing(op)

@@ -6,10 +6,10 @@ import math
 from dataclasses import replace
 
 from tflite_lint.model import Operator, exceeds, format_shape, is_known
-from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.rules.operands import REEXPORT, WEIGHTS, constant
-from tflite_lint.targets.ethos_u.groups import RESHAPES
-from tflite_lint.targets.ethos_u.view import ANY_BIAS, data_input, input_shape, output_shape, shape_of, where_known
+from tflite_lint.rules.constraint import Constraint, constraint, where_known
+from tflite_lint.rules.operands import ANY_BIAS, REEXPORT, WEIGHTS, constant
+from tflite_lint.targets.ethos_u.view import data_input, input_shape, output_shape, shape_of
+from tflite_lint.targets.groups import RESHAPES
 
 _LARGEST_WEIGHT = 255  # once its zero point is taken off
 # The optional inputs of an LSTM that belong to a variant.

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 from tflite_lint.model import Operator, is_known
-from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.constraint import Constraint, constraint, where_known
 from tflite_lint.targets.ethos_u.dilation import find_merge
 from tflite_lint.targets.ethos_u.view import (
     Pair,
@@ -15,14 +16,15 @@ from tflite_lint.targets.ethos_u.view import (
     kernel_of,
     output_shape,
     plane,
+    planes_of,
     stride_of,
     sweeps,
     total_padding,
-    where_known,
 )
 
 NATIVE_STRIDE = 3  # the most that the Ethos-U55 and U65 do in hardware
-_SMALLER_STRIDE = "use stride 2 here and pool by 2 afterwards"
+SMALLER_STRIDE = "use stride 2 here and pool by 2 afterwards"
+IN_STEPS_OF_TWO = "upsample in steps of stride 2x2, or use a resize followed by a convolution"
 
 
 def by(pair: Pair) -> str:
@@ -54,7 +56,7 @@ def is_regrouped_or_spread(op: Operator) -> bool:
 @constraint(
     "unsupported-stride",
     f"a stride above {NATIVE_STRIDE} works only without padding and without dilation",
-    f"use padding='valid', or {_SMALLER_STRIDE}",
+    f"use padding='valid', or {SMALLER_STRIDE}",
     about="stride",
 )
 def long_stride_unpadded(op: Operator) -> str | None:
@@ -70,7 +72,7 @@ def long_stride_unpadded(op: Operator) -> str | None:
 @constraint(
     "unsupported-stride",
     f"the strides of a grouped convolution must be 1 to {NATIVE_STRIDE}",
-    _SMALLER_STRIDE,
+    SMALLER_STRIDE,
     about="stride",
 )
 def long_stride_ungrouped(op: Operator) -> str | None:
@@ -103,7 +105,7 @@ def _merged_padding(convolution: Operator, pad: Operator) -> tuple[int, ...]:
 @constraint(
     "unsupported-stride",
     f"Vela merges the PAD into the convolution, whose strides must then be 1 to {NATIVE_STRIDE}",
-    f"remove the padding, or {_SMALLER_STRIDE}",
+    f"remove the padding, or {SMALLER_STRIDE}",
     about="stride",
 )
 def long_stride_after_no_pad(op: Operator) -> str | None:
@@ -145,7 +147,7 @@ def padded_kernel_at_most(limit: int) -> Constraint:
 @constraint(
     "unsupported-stride",
     "strides must be 1x1 or 2x2, or 2 along one axis where the input and the kernel have size 1 on the other",
-    "upsample in steps of stride 2x2, or use a resize followed by a convolution",
+    IN_STEPS_OF_TWO,
     about="stride",
 )
 def upscaling_stride(op: Operator) -> str | None:
@@ -159,18 +161,25 @@ def upscaling_stride(op: Operator) -> str | None:
     return f"stride {by(strides)}"
 
 
-@where_known
-@constraint(
-    "unsupported-shape",
-    "the output must be the input times the stride, plus the kernel's overhang under VALID padding",
-    "leave out output_padding, and crop or pad the result in a step of its own",
-    about="padding",
-)
-def whole_upscaled_output(op: Operator) -> str | None:
-    is_valid = op.option("padding") != "SAME"
-    height, width = (
-        size * stride + (max(kernel - stride, 0) if is_valid else 0)
-        for size, stride, kernel in zip(plane(input_shape(op)), stride_of(op), kernel_of(op), strict=True)
+def upscaled_output(planes: Callable[[Operator], tuple[Pair, Pair]]) -> Constraint:
+    """`planes` gives the input's and the output's height and width, which releases read in different ways."""
+
+    @where_known
+    @constraint(
+        "unsupported-shape",
+        "the output must be the input times the stride, plus the kernel's overhang under VALID padding",
+        "leave out output_padding, crop or pad the result in a step of its own, and give every input a fixed size",
+        about="padding",
     )
-    found = plane(output_shape(op))
-    return None if found == (height, width) else f"a {by(found)} output in place of {height}x{width}"
+    def check(op: Operator) -> str | None:
+        is_valid, (source, found) = op.option("padding") != "SAME", planes(op)
+        height, width = (
+            size * stride + (max(kernel - stride, 0) if is_valid else 0)
+            for size, stride, kernel in zip(source, stride_of(op), kernel_of(op), strict=True)
+        )
+        return None if found == (height, width) else f"a {by(found)} output in place of {height}x{width}"
+
+    return check
+
+
+whole_upscaled_output = upscaled_output(planes_of)

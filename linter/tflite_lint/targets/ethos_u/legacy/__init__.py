@@ -15,7 +15,8 @@ from tflite_lint.targets.ethos_u.legacy.subgraphs import Subgraphs, limit_depth
 from tflite_lint.targets.ethos_u.legacy.support import SUPPORT
 from tflite_lint.targets.ethos_u.npu import COMPILED, CUSTOM_HELP, NPU
 from tflite_lint.targets.releases import operators_for, rows_for
-from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Row, Scope, Table, remaining, still_taken
+from tflite_lint.targets.scopes import Scope, remaining, still_taken
+from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Row, Table
 from tflite_lint.targets.target import Stage, Target
 
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from tflite_lint.model import Operator, Tensor
 from tflite_lint.rules.operands import OUTPUT, Operand
-from tflite_lint.targets.ethos_u.groups import LSTM, RESHAPES, RESIZES, WEIGHTED
+from tflite_lint.targets.ethos_u.groups import WEIGHTED
+from tflite_lint.targets.groups import LSTM, RESHAPES, RESIZES
 from tflite_lint.targets.releases import DatedRow
 from tflite_lint.targets.stages import Row
 

@@ -9,9 +9,9 @@ from tflite_lint.model import Operator, Subgraph, Tensor
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.targets.assessment import Assessment, Consequence, Verdict
-from tflite_lint.targets.ethos_u.groups import RESHAPES
 from tflite_lint.targets.ethos_u.legacy.operators import OPERATORS, all_but, feature_map_inputs
 from tflite_lint.targets.ethos_u.npu import COMPILED
+from tflite_lint.targets.groups import RESHAPES
 from tflite_lint.targets.releases import DatedRow, is_since, operators_for
 
 # If their feature maps are inputs of the model.
@@ -27,13 +27,11 @@ _moved_to_start = Constraint(
     "non-constant-operand",
     "Vela runs a CPU operator that reads a model input before all others, so its other operands must be constant",
     "make that operand a constant: freeze the weights, quantize to int8 rather than float16, and fix every input size",
-    lambda _: None,
 )
 _operand_delayed = Constraint(
     "non-constant-operand",
     "Vela schedules the operator that makes such an operand too late",
     f"{FIX_INPUT_SHAPE}, or remove the cause of the other operator's fallback",
-    lambda _: None,
 )
 
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from tflite_lint.rules.constraint import Constraint
+from tflite_lint.rules.constraint import Constraint, where_known
 from tflite_lint.rules.operands import INPUT, OUTPUT, constant, inputs_at
-from tflite_lint.rules.option_values import option_at_least
+from tflite_lint.rules.options import has_options, option_at_least
 from tflite_lint.rules.quantization import same_quantization
 from tflite_lint.rules.shapes import rank_at_most, rank_between, rank_is, same_shape
 from tflite_lint.rules.types import same_type, type_in
 from tflite_lint.targets.ethos_u.constraints import validity
 from tflite_lint.targets.ethos_u.constraints.tensors import QUANTIZED_TYPES, scaled
-from tflite_lint.targets.ethos_u.groups import LSTM, RESHAPES, RESIZES, WEIGHTED
+from tflite_lint.targets.ethos_u.groups import WEIGHTED
 from tflite_lint.targets.ethos_u.legacy.constraints import movement, reductions, resizing, shapes, tensors, weights
 from tflite_lint.targets.ethos_u.legacy.operators import (
     ANY_WEIGHTS,
@@ -22,7 +22,8 @@ from tflite_lint.targets.ethos_u.legacy.operators import (
     UNARY,
     all_but,
 )
-from tflite_lint.targets.ethos_u.view import TENSORS, where_known
+from tflite_lint.targets.ethos_u.view import TENSORS
+from tflite_lint.targets.groups import LSTM, RESHAPES, RESIZES
 from tflite_lint.targets.releases import DatedRow
 from tflite_lint.targets.stages import Row
 
@@ -50,11 +51,11 @@ _GENERIC = (
     Row(f"{WEIGHTED} {LSTM}", scaled(ANY_WEIGHTS)),
     Row(ARITHMETIC, tensors.scaled_int32),
     Row(all_but(), tensors.finite_scales, tensors.representable_rescale),
-    DatedRow(_WITH_OPTIONS, tensors.has_options, since="3.12"),
-    DatedRow("CONCATENATION", tensors.has_options, until="3.5"),
+    DatedRow(_WITH_OPTIONS, has_options, since="3.12"),
+    DatedRow("CONCATENATION", has_options, until="3.5"),
     DatedRow(
         "RESHAPE",
-        tensors.has_options.when("without a shape input", lambda op: len(op.inputs) < 2),
+        has_options.when("without a shape input", lambda op: len(op.inputs) < 2),
         since="3.12",
     ),
 )

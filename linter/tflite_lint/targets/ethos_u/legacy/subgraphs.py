@@ -6,33 +6,31 @@ from tflite_lint.model import Operator, Subgraph
 from tflite_lint.rules.constraint import Constraint
 from tflite_lint.rules.presence import alternative_to
 from tflite_lint.targets.assessment import Assessment, Consequence, Verdict
-from tflite_lint.targets.ethos_u.groups import RELUS, RESHAPES
+from tflite_lint.targets.ethos_u.groups import RELUS
 from tflite_lint.targets.ethos_u.legacy.operators import SLICES, SPLITS
 from tflite_lint.targets.ethos_u.npu import COMPILED
+from tflite_lint.targets.groups import RESHAPES
 from tflite_lint.targets.releases import DatedRow, operators_for
 
 _LONGEST_CHAIN = 330  # three of Python's 1,000 stack frames for each
 _MERGED = f"{RESHAPES} {RELUS} {SLICES} {SPLITS} PAD".split()  # on the NPU, into a neighbour
 _PLANNED_CALLS = (DatedRow("WHILE CALL_ONCE", since="3.12"),)
-_has_result = Constraint(
+_HAS_RESULT = Constraint(
     "unsupported-operator",
     "a subgraph cannot be empty, or do nothing but set up state",
     f"{alternative_to('CALL_ONCE')}, and keep look-up tables in the application",
-    lambda _: None,
 )
-_compiled_once = Constraint(
+_COMPILED_ONCE = Constraint(
     "already-compiled",
     "Vela cannot add NPU operators to a model that it has compiled before",
     "compile the file from before it was compiled",
-    lambda _: None,
 )
 
 
-_shallow = Constraint(
+_SHALLOW = Constraint(
     "model-too-deep",
     f"with its default recursion limit, Vela can follow {_LONGEST_CHAIN} operators in a row",
     "run Vela with --recursion-limit 10000, and ignore this rule",
-    lambda _: None,
 )
 
 
@@ -44,7 +42,7 @@ def limit_depth(assessment: Assessment) -> None:
             is_step = op.name not in _MERGED or assessment.falls_back(op)
             depths[op] = is_step + max((depths.get(source, 0) for source in op.graph.predecessors(op)), default=0)
     if (longest := max(depths.values(), default=0)) > _LONGEST_CHAIN:
-        assessment.record(None, _shallow, f"{longest:,} operators in a row", Consequence.CRASH)
+        assessment.record(None, _SHALLOW, f"{longest:,} operators in a row", Consequence.CRASH)
 
 
 def _on_npu(assessment: Assessment, graph: Subgraph) -> list[Operator]:
@@ -65,13 +63,13 @@ class Subgraphs:
         for graph in model.subgraphs:
             caller = callers.get(graph)
             if not graph.outputs and all(map(assessment.is_absorbed, graph.operators)):
-                assessment.record(caller, _has_result, f"no result from subgraph {graph.index}", Consequence.CRASH)
+                assessment.record(caller, _HAS_RESULT, f"no result from subgraph {graph.index}", Consequence.CRASH)
             elif graph not in planned and (taken := _on_npu(assessment, graph)):
                 found = f"NPU operators in subgraph {graph.index}" if caller else ""
                 assessment.record(caller or taken[0], self._planned_for(caller), found, Consequence.CRASH)
             elif any(op.name == COMPILED for op in graph.operators):
                 for op in _on_npu(assessment, graph):
-                    assessment.record(op, _compiled_once, "", Consequence.CRASH)
+                    assessment.record(op, _COMPILED_ONCE, "", Consequence.CRASH)
 
     def _planned(self, assessment: Assessment) -> set[Subgraph]:
         pending = list(assessment.model.subgraphs[:1])
@@ -88,5 +86,4 @@ class Subgraphs:
             "unsupported-operator",
             "NPU operators must be in the first subgraph" + (" or in a loop" if self.followed else ""),
             alternative_to(caller.name) if caller else "export each signature as a model of its own",
-            lambda _: None,
         )

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from tflite_lint.rules.operands import INPUT, INPUTS, OUTPUT, WEIGHTS, constant, inputs_at
-from tflite_lint.rules.option_values import one_resize_mode, option_off, positive_dilations
-from tflite_lint.rules.options import activation_in, stride_at_most
+from tflite_lint.rules.constraint import where_known
+from tflite_lint.rules.operands import ANY_BIAS, INPUT, INPUTS, OUTPUT, WEIGHTS, constant, inputs_at
+from tflite_lint.rules.options import activation_in, one_resize_mode, option_off, positive_dilations, stride_at_most
 from tflite_lint.rules.quantization import per_tensor, same_quantization
 from tflite_lint.rules.shapes import broadcastable, dimensions_at_most, rank_is
 from tflite_lint.rules.types import type_in
@@ -12,7 +12,7 @@ from tflite_lint.targets.ethos_u.constraints.reductions import positions_at_most
 from tflite_lint.targets.ethos_u.constraints.tensors import unfused_int32
 from tflite_lint.targets.ethos_u.constraints.weights import plain_lstm, weight_sum_at_most
 from tflite_lint.targets.ethos_u.constraints.windows import NATIVE_STRIDE, pool_kernel_at_most
-from tflite_lint.targets.ethos_u.groups import LSTM, RESIZES, WEIGHTED
+from tflite_lint.targets.ethos_u.groups import WEIGHTED
 from tflite_lint.targets.ethos_u.legacy.constraints import movement, reductions, resizing, tensors, weights, windows
 from tflite_lint.targets.ethos_u.legacy.operators import (
     ANY_WEIGHTS,
@@ -26,7 +26,7 @@ from tflite_lint.targets.ethos_u.legacy.operators import (
     UNARY,
     all_but,
 )
-from tflite_lint.targets.ethos_u.view import ANY_BIAS, where_known
+from tflite_lint.targets.groups import LSTM, RESIZES
 from tflite_lint.targets.releases import DatedRow
 from tflite_lint.targets.stages import Row
 

@@ -3,29 +3,22 @@
 from __future__ import annotations
 
 from tflite_lint.model import Operator, format_shape
-from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.constraint import Constraint, constraint, where_known
 from tflite_lint.rules.operands import REEXPORT
+from tflite_lint.targets.ethos_u.constraints.resizing import aligns_corners
 from tflite_lint.targets.ethos_u.constraints.windows import by
-from tflite_lint.targets.ethos_u.view import Pair, where_known
+from tflite_lint.targets.ethos_u.view import stored_planes
 
 _FACTORS = (2, 4, 8)
 
 
-def _planes(op: Operator) -> tuple[Pair, Pair]:
-    return (op.input().dim(1), op.input().dim(2)), (op.output().dim(1), op.output().dim(2))
-
-
 def _resizing(op: Operator) -> str:
-    before, after = _planes(op)
+    before, after = stored_planes(op)
     return f"a resize from {by(before)} to {by(after)}" + (" with aligned corners" if aligns_corners(op) else "")
 
 
-def aligns_corners(op: Operator) -> bool:
-    return bool(op.option("align_corners", False))
-
-
 def interpolates(op: Operator) -> bool:
-    before, after = _planes(op)
+    before, after = stored_planes(op)
     return before not in ((1, 1), after)
 
 
@@ -46,7 +39,7 @@ def even_upscale(or_one_line: bool) -> Constraint:
     def check(op: Operator) -> str | None:
         if not interpolates(op):
             return None
-        sides = list(zip(*_planes(op), strict=True))
+        sides = list(zip(*stored_planes(op), strict=True))
         factors = {_factor(op, *side) for side in sides if not (or_one_line and side == (1, 1))}
         return None if len(factors) == 1 and factors.pop() in _FACTORS else _resizing(op)
 
@@ -56,7 +49,7 @@ def even_upscale(or_one_line: bool) -> Constraint:
 @where_known
 @constraint("shape-mismatch", "the size must be the height and width of the output", REEXPORT)
 def size_fits_output(op: Operator) -> str | None:
-    size, after = op.input(1).ints, _planes(op)[1]
+    size, after = op.input(1).ints, stored_planes(op)[1]
     return None if size == after else f"size {format_shape(size)} and a {by(after)} output"
 
 
@@ -78,7 +71,7 @@ def uncentered(op: Operator) -> str | None:
 def centered_upscale_by_2(op: Operator) -> str | None:
     if not op.option("half_pixel_centers", False):
         return None
-    (height, width), after = _planes(op)
+    (height, width), after = stored_planes(op)
     return None if (height, width) == (1, 1) or after == (2 * height, 2 * width) else _resizing(op)
 
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from tflite_lint.model import Operator, format_shape
-from tflite_lint.rules.constraint import constraint
+from tflite_lint.rules.constraint import constraint, where_known
 from tflite_lint.rules.operands import REEXPORT
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
-from tflite_lint.targets.ethos_u.view import where_known
 from tflite_lint.words import listing
 
 

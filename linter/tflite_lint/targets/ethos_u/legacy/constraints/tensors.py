@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 
 from tflite_lint.model import Operator, Tensor, format_shape, is_known
-from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.rules.operands import OUTPUT, REEXPORT, Operand, constant, first_found
+from tflite_lint.rules.constraint import Constraint, constraint, where_known
+from tflite_lint.rules.operands import OUTPUT, Operand, constant, first_found
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.targets.ethos_u.legacy.folding import is_fixed
 from tflite_lint.targets.ethos_u.legacy.operators import ANY_WEIGHTS, DATA, feature_map_inputs
-from tflite_lint.targets.ethos_u.view import where_known
 
 _SMALLEST_FLOAT32, _LARGEST_FLOAT32 = 2.0**-126, 3.4028235e38  # at full precision
 _RECALIBRATE = "look for a layer whose output is constant or huge over the representative dataset, and convert again"
@@ -125,8 +124,3 @@ def fixed(*operands: Operand) -> Constraint:
 
 def _unfolded(operand: Operand) -> Operand:
     return Operand(operand.name, lambda op: [tensor for tensor in operand.tensors(op) if not is_fixed(op, tensor)])
-
-
-@constraint("malformed-operator", "the operator must carry its table of options", REEXPORT)
-def has_options(op: Operator) -> str | None:
-    return None if op.options_type or op.options or op.origin else "no options"

@@ -7,10 +7,10 @@ from dataclasses import replace
 from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.indexing import fixed_values
-from tflite_lint.rules.operands import REEXPORT, WEIGHTS
+from tflite_lint.rules.operands import ANY_BIAS, REEXPORT, WEIGHTS
 from tflite_lint.rules.quantization import per_tensor, zero_point_is
 from tflite_lint.targets.ethos_u.constraints.weights import bias_fits
-from tflite_lint.targets.ethos_u.view import ANY_BIAS, data_input
+from tflite_lint.targets.ethos_u.view import data_input
 
 _LSTM_STATES = (18, 19)
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from tflite_lint.model import Operator, is_known
+from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import Constraint, constraint
-from tflite_lint.targets.ethos_u.constraints.windows import NATIVE_STRIDE, by
+from tflite_lint.targets.ethos_u.constraints.windows import (
+    IN_STEPS_OF_TWO,
+    NATIVE_STRIDE,
+    SMALLER_STRIDE,
+    by,
+    upscaled_output,
+)
 from tflite_lint.targets.ethos_u.legacy.constraints.exemptions import unless
-from tflite_lint.targets.ethos_u.view import data_input, dilation_of, kernel_of, stride_of
+from tflite_lint.targets.ethos_u.view import data_input, dilation_of, kernel_of, stored_planes, stride_of
 from tflite_lint.words import count
-
-_SMALLER_STRIDE = "use stride 2 here and pool by 2 afterwards"
-_IN_STEPS_OF_TWO = "upsample in steps of stride 2x2, or use a resize followed by a convolution"
 
 
 def _is_global_pool(op: Operator) -> bool:
@@ -25,7 +28,7 @@ def unless_global(demand: Constraint) -> Constraint:
 @constraint(
     "unsupported-stride",
     f"the vertical stride must be 1 to {NATIVE_STRIDE}, unless the output has one row",
-    _SMALLER_STRIDE,
+    SMALLER_STRIDE,
     about="stride",
 )
 def short_vertical_stride(op: Operator) -> str | None:
@@ -36,7 +39,7 @@ def short_vertical_stride(op: Operator) -> str | None:
     "unsupported-stride",
     f"with a horizontal stride above {NATIVE_STRIDE}, the input's width must be a multiple of it, of its half or of "
     "its third, unless the output has one column",
-    f"make the width a multiple of the stride, or {_SMALLER_STRIDE}",
+    f"make the width a multiple of the stride, or {SMALLER_STRIDE}",
     about="stride",
 )
 def foldable_horizontal_stride(op: Operator) -> str | None:
@@ -53,7 +56,7 @@ def foldable_horizontal_stride(op: Operator) -> str | None:
 @constraint(
     "unsupported-stride",
     f"with SAME padding, the horizontal stride must be 1 to {NATIVE_STRIDE}",
-    f"use padding='valid', or {_SMALLER_STRIDE}",
+    f"use padding='valid', or {SMALLER_STRIDE}",
     about="stride",
 )
 def long_stride_unpadded(op: Operator) -> str | None:
@@ -102,7 +105,7 @@ def multiplies_one_channel(op: Operator) -> str | None:
     return f"depth multiplier {multiplier} on {count(op.input().dim(-1), 'channel')}"
 
 
-@constraint("unsupported-stride", "strides must be 2x2", _IN_STEPS_OF_TWO, about="stride")
+@constraint("unsupported-stride", "strides must be 2x2", IN_STEPS_OF_TWO, about="stride")
 def doubling_stride(op: Operator) -> str | None:
     return None if stride_of(op) == (2, 2) else f"stride {by(stride_of(op))}"
 
@@ -110,7 +113,7 @@ def doubling_stride(op: Operator) -> str | None:
 @constraint(
     "unsupported-stride",
     "strides must be 1x1 or 2x2, or 1x2 where the input and the kernel have one row",
-    _IN_STEPS_OF_TWO,
+    IN_STEPS_OF_TWO,
     about="stride",
 )
 def upscaling_stride(op: Operator) -> str | None:
@@ -120,19 +123,4 @@ def upscaling_stride(op: Operator) -> str | None:
     return f"stride {by(strides)}"
 
 
-@constraint(
-    "unsupported-shape",
-    "the output must be the input times the stride, plus the kernel's overhang under VALID padding",
-    "leave out output_padding, and give every input a fixed size",
-    about="padding",
-)
-def whole_upscaled_output(op: Operator) -> str | None:
-    is_valid = op.option("padding") != "SAME"
-    found = op.output().dim(1), op.output().dim(2)
-    height, width = (
-        data_input(op).dim(axis) * stride + (max(kernel - stride, 0) if is_valid else 0)
-        for axis, stride, kernel in zip((1, 2), stride_of(op), kernel_of(op), strict=True)
-    )
-    if not all(map(is_known, (*found, height, width))) or found == (height, width):
-        return None
-    return f"a {by(found)} output in place of {height}x{width}"
+whole_upscaled_output = upscaled_output(stored_planes)
