@@ -116,7 +116,7 @@ def constant(*operands: Operand) -> Constraint:
     @constraint(
         "non-constant-operand",
         f"the {names} must be constant",
-        f"give the {names} as a fixed value, and fix every input size so that the converter can fold it",
+        f"use fixed values for the {names}; where they come from a tensor's shape, give every input a fixed size",
     )
     def check(op: Operator) -> str | None:
         return first_found(op, operands, lambda name, t: None if t.is_constant else f"{name} computed at run time")

@@ -59,7 +59,7 @@ def has_options(op: Operator) -> str | None:
 
 
 def _pair_between(noun: str, rule: str, names: tuple[str, str], most: int | None) -> Constraint:
-    @constraint(rule, f"{noun}s must be {span_of(1, most)}", f"use such a {noun}", about=noun)
+    @constraint(rule, f"{noun}s must be {span_of(1, most)}", f"choose a {noun} in that range", about=noun)
     def check(op: Operator) -> str | None:
         height, width = (op.option(name, 0) for name in names)
         is_outside = any(is_known(step) and not 1 <= step <= (most or step) for step in (height, width))
@@ -77,7 +77,7 @@ def positive_dilations(most: int | None = None) -> Constraint:
 
 
 def option_at_least(name: str, least: int) -> Constraint:
-    @constraint("unsupported-option", f"{name} must be at least {least}", REEXPORT)
+    @constraint("unsupported-option", f"the {name} option must be at least {least}", REEXPORT)
     def check(op: Operator) -> str | None:
         value = op.option(name, 0)
         return f"{name} {value:g}" if is_known(value) and value < least else None
@@ -88,7 +88,11 @@ def option_at_least(name: str, least: int) -> Constraint:
 def option_among(name: str, values: str, default: str = "unset") -> Constraint:
     allowed = values.split()
 
-    @constraint("unsupported-option", f"{name} must be {either(allowed)}", f"set {name} so, and convert again")
+    @constraint(
+        "unsupported-option",
+        f"the {name} option must be {either(allowed)}",
+        f"set {name} to {allowed[0]}, and convert again",
+    )
     def check(op: Operator) -> str | None:
         value = op.option(name, default)
         return f"{name} {value}" if is_known(value) and value not in allowed else None
@@ -97,7 +101,7 @@ def option_among(name: str, values: str, default: str = "unset") -> Constraint:
 
 
 def option_off(name: str) -> Constraint:
-    @constraint("unsupported-option", f"{name} must be off", f"turn {name} off, and convert again")
+    @constraint("unsupported-option", f"the {name} option must be off", f"turn {name} off, and convert again")
     def check(op: Operator) -> str | None:
         return name if op.option(name, False) else None
 
@@ -106,7 +110,7 @@ def option_off(name: str) -> Constraint:
 
 @constraint(
     "unsupported-option",
-    "align_corners and half_pixel_centers exclude each other",
+    "the options align_corners and half_pixel_centers exclude each other",
     "turn one of them off, as tf.image.resize does with align_corners",
 )
 def one_resize_mode(op: Operator) -> str | None:

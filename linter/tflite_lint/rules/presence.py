@@ -7,6 +7,7 @@ from functools import cache
 from tflite_lint.model import Operator
 from tflite_lint.rules.constraint import Constraint
 
+_UNROLL = "set unroll=True on the recurrent layer, so that it becomes plain matrix products and activations"
 # What to try in place of an operator that a target lacks.
 _ALTERNATIVES = {
     "ELU GELU HARD_SWISH LEAKY_RELU PRELU": "use relu or relu6 as the activation, and retrain",
@@ -29,13 +30,30 @@ _ALTERNATIVES = {
     "DENSIFY": "convert without tf.lite.Optimize.EXPERIMENTAL_SPARSITY, so that the weights are stored dense",
     "FAKE_QUANT": "convert with optimizations=[tf.lite.Optimize.DEFAULT], which turns it into real quantization",
     "WHILE": "unroll the loop (unroll=True on a Keras recurrent layer), or run one step per inference",
+    "LSTM RNN UNIDIRECTIONAL_SEQUENCE_LSTM UNIDIRECTIONAL_SEQUENCE_RNN": _UNROLL,
+    "BIDIRECTIONAL_SEQUENCE_LSTM BIDIRECTIONAL_SEQUENCE_RNN": _UNROLL,
+    "SVDF": "build the layer from a Dense layer and a depthwise convolution over time, and retrain",
+    "REVERSE_SEQUENCE": "feed sequences of full length without a mask, so that a backward layer needs a plain reversal",
+    "SQUARED_DIFFERENCE": "subtract, and multiply the result by itself; replace LayerNormalization with batch norm",
+    "SUM": "take the mean, and multiply it by the number of values",
+    "PACK UNPACK": "stack with reshape and concatenate, and unstack with split and reshape",
+    "EXPAND_DIMS SQUEEZE": "give every input a fixed size, so that the converter turns this into a reshape",
+    "SPLIT_V": "split into equal parts, or take each part with a slice",
+    "TILE BROADCAST_TO": "let the next operator broadcast the tensor, or concatenate copies of it",
+    "MIRROR_PAD": "pad with zeros, and retrain",
+    "TRANSPOSE_CONV": "upsample with a bilinear resize followed by a convolution, and retrain",
+    "RESIZE_NEAREST_NEIGHBOR": "resize with interpolation='bilinear', and retrain",
+    "STABLEHLO_COMPOSITE": "export the model without composite operators, so that the steps inside are stored as such",
     "IF": "export each branch as a model of its own, and choose in the application",
     "VAR_HANDLE READ_VARIABLE ASSIGN_VARIABLE CALL_ONCE": "pass the state as an extra input and output of the model",
     "SHAPE FILL RANGE BROADCAST_ARGS": "give every input a fixed size, so that the converter folds this to a constant",
     "RFFT2D COMPLEX_ABS REAL IMAG": "compute the spectrum in the application and feed it to the model",
 }
 _ALTERNATIVE_TO = {name: advice for names, advice in _ALTERNATIVES.items() for name in names.split()}
-_OTHERWISE = "build this step from supported operators, or move it into the application's pre- or post-processing"
+_OTHERWISE = (
+    "build this step from operators that `tflite-lint targets NAME` lists, or move it into the application's pre- or "
+    "post-processing"
+)
 _FLEX = (
     "rewrite these steps with operations that have TFLite builtins, then remove SELECT_TF_OPS from "
     "target_spec.supported_ops"

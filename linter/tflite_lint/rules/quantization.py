@@ -27,8 +27,8 @@ def per_tensor(*operands: Operand) -> Constraint:
 
     return Constraint(
         "unsupported-quantization",
-        f"the {names_of(operands)} must have one scale for the whole tensor",
-        "convert with converter._experimental_disable_per_channel = True",
+        f"the {names_of(operands)} must have a single scale, not one for each channel",
+        "set converter._experimental_disable_per_channel = True, and convert again",
         lambda op: first_found(op, operands, describe),
     )
 

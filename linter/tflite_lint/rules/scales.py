@@ -56,7 +56,11 @@ def zero_points_fit_type(*operands: Operand) -> Constraint:
 def bias_scale_is_product(data: Operand = INPUT, bias: Operand = BIAS) -> Constraint:
     """Holds only for weights with one scale: the kernels do not look at the bias scales of per-axis weights."""
 
-    @constraint("quantization-mismatch", "the bias scale must be the input scale times the weight scale", REQUANTIZE)
+    @constraint(
+        "quantization-mismatch",
+        "the bias scale must be the input scale times the weight scale, within 2% of the output scale",
+        REQUANTIZE,
+    )
     def check(op: Operator) -> str | None:
         weights, output_scale = op.input(1), op.output().scale
         if weights.quantization is None or weights.quantization.is_per_axis:
@@ -64,6 +68,8 @@ def bias_scale_is_product(data: Operand = INPUT, bias: Operand = BIAS) -> Constr
         for source, offset in zip(data.tensors(op), bias.tensors(op), strict=False):
             product, scale = source.scale * weights.scale, single_scale(offset)
             if not (output_scale and abs(product - scale) / output_scale <= _BIAS_TOLERANCE):
+                if math.isclose(product, scale, rel_tol=1e-6):  # only rounding parts them
+                    return f"output scale {output_scale:.7g}"
                 return f"bias scale {scale:.7g} for a product of {product:.7g}"
         return None
 

@@ -18,7 +18,7 @@ def rank_between(least: int, most: int | None, *operands: Operand) -> Constraint
     return Constraint(
         "unsupported-rank",
         f"the rank of the {names_of(operands)} must be {limit}",
-        "reshape to such a rank before this operator and back after it",
+        f"reshape so that the rank is {limit} before this operator, and back after it",
         lambda op: first_found(op, operands, describe),
     )
 

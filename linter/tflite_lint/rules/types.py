@@ -7,6 +7,23 @@ from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import INPUT, Operand, first_found, names_of
 from tflite_lint.words import either, listing
 
+ONE_WAY = "convert the whole model in one way: all float32, or all int8 with a representative_dataset"
+
+
+def _way_to(allowed: list[str], operands: tuple[Operand, ...]) -> str:
+    """How to get one of the allowed types."""
+    if set(allowed) <= {"int32", "int64"}:
+        return f"give the {names_of(operands)} as {allowed[0]}"
+    if {"float32", "int8"} <= set(allowed):
+        way = "compute this step in float32 or quantized int8, casting other types before it"
+    elif "float32" in allowed:
+        way = "compute this step in float32: convert without quantization, and cast other types before it"
+    elif "int8" in allowed:
+        way = "quantize this step to int8, with a representative_dataset"
+    else:
+        way = f"convert the model so that this step has {either(allowed)} {names_of(operands)}"
+    return f"{way}; or move it into the application"
+
 
 def type_in(types: str, *operands: Operand) -> Constraint:
     allowed = types.split()
@@ -14,7 +31,7 @@ def type_in(types: str, *operands: Operand) -> Constraint:
     @constraint(
         "unsupported-type",
         f"the {names_of(operands)} must be {either(allowed)}",
-        "convert the model so that this operator gets one of those types, or move the step out of the model",
+        _way_to(allowed, operands),
     )
     def check(op: Operator) -> str | None:
         return first_found(op, operands, lambda name, t: None if t.type in allowed else f"{t.type} {name}")
@@ -26,7 +43,7 @@ def same_type(*operands: Operand) -> Constraint:
     @constraint(
         "type-mismatch",
         f"every {names_of(operands)} must have the same type",
-        "quantize the whole model in one mode, or cast before this operator",
+        f"{ONE_WAY}; or cast before this operator",
     )
     def check(op: Operator) -> str | None:
         found = [(tensor.type, operand.name) for operand in operands for tensor in operand.tensors(op)]
@@ -45,7 +62,7 @@ def type_combination(operands: tuple[Operand, ...], *rows: str) -> Constraint:
     @constraint(
         "unsupported-type",
         f"the types of {names_of(operands)} must be {spelled}",
-        "quantize the whole model in one mode that gives one of those combinations",
+        f"{ONE_WAY}, whichever gives one of those combinations",
     )
     def check(op: Operator) -> str | None:
         found = [(i, tensor.type) for i, operand in enumerate(operands) for tensor in operand.tensors(op)]

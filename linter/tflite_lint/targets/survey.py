@@ -11,6 +11,7 @@ from tflite_lint.targets import FAMILIES, load_target
 from tflite_lint.targets.assessment import Consequence
 from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Table
 from tflite_lint.targets.target import Stage, Target
+from tflite_lint.words import capitalized
 
 Releases = dict[str, None]  # an ordered set
 
@@ -66,6 +67,6 @@ def _demands(stage: Stage) -> Iterator[tuple[str, Demand]]:
 def _remarks(stage: Stage) -> Iterator[str]:
     if isinstance(stage, RefusedFlaws):
         for kind in stage.kinds:
-            yield f"It {'can refuse' if stage.when else 'refuses'} a model that breaks this: {kind.required}."
+            yield f"{capitalized(kind.required)} ({'may be refused' if stage.when else 'refused'}, `{kind.rule}`)."
     elif not isinstance(stage, Table | OperatorSet) and (text := inspect.getdoc(stage)):
         yield " ".join(text.partition("\n\n")[0].split())

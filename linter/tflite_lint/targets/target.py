@@ -31,3 +31,4 @@ class Target:
     toolchain: str  # "Vela", as in "makes Vela refuse the model"
     stages: tuple[Stage, ...]
     accelerator: Accelerator | None = None
+    takes_fused_lstm: bool = False  # whether the one operator that tf_keras makes of an LSTM is a way out of a loop

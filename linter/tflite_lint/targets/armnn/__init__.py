@@ -36,4 +36,4 @@ def build(name: str, release: str) -> Target:
         Table(CRASH, backend.ASSERTIONS, _ranked),
         check_shapes,
     )
-    return Target(f"{name}@{release}", "Arm NN", stages)
+    return Target(f"{name}@{release}", "Arm NN", stages, takes_fused_lstm=True)

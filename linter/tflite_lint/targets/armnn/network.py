@@ -51,7 +51,7 @@ def is_connected(flaw: Flaw) -> bool:
 
 
 def drop_unconnected(assessment: Assessment) -> None:
-    """A layer that leads to no output is parsed but never run. So is one that only computes a RESHAPE's shape."""
+    """An operator that leads to no output, or only computes a RESHAPE's shape, must parse but is never run."""
     for graph in assessment.model.subgraphs:
         waiting = list(graph.outputs)
         needed: set[Operator] = set()

@@ -26,4 +26,4 @@ def build(name: str, release: str) -> Target:
         support,
         *lowering(),
     )
-    return Target(f"{name}@{release}", "Vela", stages, NPU)
+    return Target(f"{name}@{release}", "Vela", stages, NPU, takes_fused_lstm=True)

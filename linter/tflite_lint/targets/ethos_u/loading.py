@@ -13,7 +13,7 @@ from tflite_lint.rules.types import same_type, type_in
 from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.ethos_u.constraints import validity
 from tflite_lint.targets.ethos_u.groups import FUSING
-from tflite_lint.targets.ethos_u.view import TENSORS
+from tflite_lint.targets.ethos_u.view import tensors_of
 from tflite_lint.targets.groups import LSTM
 from tflite_lint.targets.stages import RefusedFlaws, Row, Table
 
@@ -96,7 +96,7 @@ _READER = (
     "quantize weights to 8 bits, and keep text and look-up tables in the application",
 )
 def _readable_types(op: Operator) -> str | None:
-    for tensor in TENSORS.tensors(op):
+    for tensor in tensors_of(op):
         if not is_known(tensor.type):
             continue
         if tensor.type not in _KNOWN_TYPES or (tensor.type in _UNREADABLE_CONSTANTS and _has_data(tensor)):

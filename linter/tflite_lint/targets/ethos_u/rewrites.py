@@ -29,9 +29,9 @@ def _is_merged(assessment: Assessment, convolution: Operator) -> bool:
 
 @dataclass(frozen=True)
 class Rewrites:
-    """Vela merges SPACE_TO_BATCH_ND, a convolution and BATCH_TO_SPACE_ND into one dilated convolution, and resolves
-    VAR_HANDLE, where the NPU takes what is left. It drops operators that lead to no output, and those that only work
-    out the shape for a reshape or resize on the NPU.
+    """Some operators cost nothing, because Vela removes them: SPACE_TO_BATCH_ND and BATCH_TO_SPACE_ND around a dilated
+    convolution on the NPU, the VAR_HANDLE of a variable on the NPU, operators that lead to no output, and those that
+    only work out the shape for a reshape or resize on the NPU.
     """
 
     operators: frozenset[str]

@@ -14,7 +14,7 @@ from tflite_lint.rules.types import same_type, type_in
 from tflite_lint.targets.ethos_u.constraints import movement, reductions, resizing, tensors, weights, windows
 from tflite_lint.targets.ethos_u.constraints.tensors import QUANTIZED_TYPES, data_types
 from tflite_lint.targets.ethos_u.groups import FUSING, RELUS, VARIABLES, WEIGHTED
-from tflite_lint.targets.ethos_u.view import DATA, FEATURE_MAPS, TENSORS, is_fused
+from tflite_lint.targets.ethos_u.view import DATA, EVERY_TENSOR, FEATURE_MAPS, is_fused
 from tflite_lint.targets.groups import COMPARISONS, LSTM, RESIZES
 from tflite_lint.targets.stages import Row
 
@@ -55,9 +55,9 @@ def _common(operators: str) -> Iterable[Row]:
     """From tflite/tflite_supported_operators.cpp."""
     return (
         Row(operators, tensors.static_shapes),
-        Row(_without(operators, VARIABLES), tensors.not_scalar(TENSORS)),
+        Row(_without(operators, VARIABLES), tensors.not_scalar(*EVERY_TENSOR)),
         Row(_without(operators, _NEED_NO_SCALES), tensors.scaled(*FEATURE_MAPS), tensors.scales_in_range),
-        Row(_without(operators, WEIGHTED), per_tensor(TENSORS)),
+        Row(_without(operators, WEIGHTED), per_tensor(*EVERY_TENSOR)),
         *(Row(name, data_types(types)) for name, types in _OWN_TYPES.items()),
         Row(f"{WEIGHTED} {LSTM}", tensors.scaled(WEIGHTS)),
         Row(WEIGHTED, type_in("int8 uint8", WEIGHTS), per_tensor(OUTPUT).when("with a fused activation", is_fused)),

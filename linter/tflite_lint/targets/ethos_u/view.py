@@ -8,7 +8,7 @@ from itertools import zip_longest
 from weakref import WeakKeyDictionary
 
 from tflite_lint.model import MalformedError, Operator, Subgraph, Tensor, UnknownValueError, is_known
-from tflite_lint.rules.operands import OUTPUTS, Operand
+from tflite_lint.rules.operands import INPUTS, OUTPUTS, Operand
 
 Shape = tuple[int, ...]
 Pair = tuple[int, int]  # height, width
@@ -42,7 +42,11 @@ def _data_inputs(op: Operator) -> Sequence[Tensor]:
 
 DATA = Operand("input", _data_inputs)
 FEATURE_MAPS = (DATA, OUTPUTS)
-TENSORS = Operand("tensors", lambda op: op.operands + op.intermediates)
+EVERY_TENSOR = (INPUTS, Operand("output", lambda op: op.outputs + op.intermediates))
+
+
+def tensors_of(op: Operator) -> Sequence[Tensor]:
+    return op.operands + op.intermediates
 
 
 def data_input(op: Operator) -> Tensor:

@@ -63,4 +63,6 @@ def kernel_stages(runs: Scope) -> list[Stage]:
 
 
 def build(name: str, release: str) -> Target:
-    return Target(f"{name}@{release}", "LiteRT", (*LOADING, drop_idle_subgraphs, *kernel_stages(remaining)))
+    return Target(
+        f"{name}@{release}", "LiteRT", (*LOADING, drop_idle_subgraphs, *kernel_stages(remaining)), takes_fused_lstm=True
+    )

@@ -27,4 +27,4 @@ def build(name: str, release: str) -> Target:
         remark_on_arena,
         check_resolver,
     )
-    return Target(f"{name}@{release}", TOOLCHAIN, stages)
+    return Target(f"{name}@{release}", TOOLCHAIN, stages, takes_fused_lstm=True)

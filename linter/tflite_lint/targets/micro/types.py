@@ -105,7 +105,7 @@ def _no_uint8(op: Operator) -> str | None:
 
 
 def refuse_uint8(assessment: Assessment) -> None:
-    """A model that computes in uint8 is one finding, in place of each kernel's list of types."""
+    """A quantized model must compute in int8 or int16. It may have uint8 inputs and outputs, but no more."""
     legacy = []
     for op in assessment.model.operators:
         if op.name in _KERNELS and still_taken(assessment, op):

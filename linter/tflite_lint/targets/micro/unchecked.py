@@ -68,8 +68,9 @@ _ASSUMPTIONS = Table(
 
 
 def note_assumptions(assessment: Assessment) -> None:
-    """More than 6 axes, sizes that do not fit together, sparse weights and a hybrid LSTM are notes: a release build
-    runs them unchecked."""
+    """A release build does not check for more than 6 axes, sizes that do not fit together, sparse weights or an LSTM
+    with only its weights quantized. It runs such a model, perhaps wrongly, so these are reported as notes.
+    """
     if assessment.is_rejected:
         return
     trial = Assessment(assessment.model, replace(assessment.target, stages=(_ASSUMPTIONS,)), (), assessment.settings)

@@ -21,7 +21,7 @@ _WITHOUT = {
     "int4": "quantize the weights to int8",
     "doubleround": "keep the model in float",
     "variable": "pass the state as an extra input and output of the model",
-    "controlflow": "unroll the loop",
+    "controlflow": "unroll the loop (unroll=True on a Keras recurrent layer)",
 }
 
 

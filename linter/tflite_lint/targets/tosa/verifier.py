@@ -26,6 +26,7 @@ from tflite_lint.rules.operands import (
 from tflite_lint.rules.options import option_off, positive_dilations, positive_strides
 from tflite_lint.rules.quantization import same_quantization
 from tflite_lint.rules.shapes import broadcastable, rank_at_most, rank_between, rank_is, same_shape
+from tflite_lint.rules.types import ONE_WAY
 from tflite_lint.targets.groups import BLOCK_MOVES, BROADCASTING, REDUCTIONS, RESIZES
 from tflite_lint.targets.stages import Row
 from tflite_lint.targets.tosa.lowerings import CLAMPS, LOWERED
@@ -67,7 +68,7 @@ def same_kind(*operands: Operand) -> Constraint:
     @constraint(
         "type-mismatch",
         f"every {names_of(operands)} must have the same type, and be quantized if another is",
-        "quantize the whole model in one mode, or cast before this operator",
+        f"{ONE_WAY}; or cast before this operator",
     )
     def check(op: Operator) -> str | None:
         found = {(tosa_type(t), is_quantized(t)): (t, each.name) for each in operands for t in each.tensors(op)}

@@ -16,7 +16,7 @@ _SAME_VALUE = Constraint("shape-mismatch", "every read and write of a variable m
 
 
 def fold_unpacking(assessment: Assessment) -> None:
-    """A DEQUANTIZE of float16 or int8 weights, or a DENSIFY, runs once at set-up. Its result counts as a constant."""
+    """Weights that a DEQUANTIZE or a DENSIFY unpacks count as constant: XNNPACK unpacks them once, at set-up."""
     for op in assessment.model.operators:
         with assessment.judging(op):
             if unpacks_constant(op):
@@ -24,7 +24,7 @@ def fold_unpacking(assessment: Assessment) -> None:
 
 
 def follow_readers(assessment: Assessment) -> None:
-    """An operator that unpacks a constant falls back along with any reader of that constant."""
+    """A DEQUANTIZE or DENSIFY of weights falls back if any operator that reads those weights does."""
     for op in assessment.model.operators:
         if assessment.is_absorbed(op):
             readers = [reader for reader in op.graph.successors(op) if not assessment.is_absorbed(reader)]
@@ -35,7 +35,7 @@ def follow_readers(assessment: Assessment) -> None:
 
 
 def follow_variables(assessment: Assessment) -> None:
-    """A VAR_HANDLE is taken along with a read or a write of its variable. These must agree in type and shape."""
+    """A VAR_HANDLE is taken only if a read or a write of its variable is. All of these need one type and shape."""
     for handle in assessment.model.operators:
         if handle.name == "VAR_HANDLE":
             accesses = [op for op in handle.graph.successors(handle) if op.name in VARIABLE_ACCESS.split()]

@@ -30,7 +30,11 @@ def no_empty_axis(*operands: Operand) -> Constraint:
 def parts_between_2_and(most: int, side: str) -> Constraint:
     """`side` is "inputs" or "outputs"."""
 
-    @constraint("unsupported-shape", f"there must be 2 to {most} {side}", f"do it in steps of at most {most} parts")
+    @constraint(
+        "unsupported-shape",
+        f"there must be 2 to {most} {side}",
+        f"work in several steps of 2 to {most} parts each, and leave out a step with a single part",
+    )
     def check(op: Operator) -> str | None:
         number = len(getattr(op, side))
         return None if 2 <= number <= most else count(number, side[:-1])

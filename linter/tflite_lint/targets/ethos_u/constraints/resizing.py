@@ -20,9 +20,10 @@ def _centers_pixels(op: Operator) -> bool:
 
 def _factors(op: Operator) -> list[Fraction]:
     """With aligned corners it is the gaps between pixels that are scaled."""
+    sizes = (map(int, sides) for sides in planes_of(op))  # an unknown size stops the check here
     return [
         Fraction(after - 1, before - 1) if aligns_corners(op) and before > 1 else Fraction(after, max(before, 1))
-        for before, after in zip(*planes_of(op), strict=True)
+        for before, after in zip(*sizes, strict=True)
     ]
 
 

@@ -11,7 +11,13 @@ from tflite_lint.rules.operands import Operand, first_found, names_of
 from tflite_lint.rules.quantization import REQUANTIZE
 from tflite_lint.rules.shapes import FIX_INPUT_SHAPE
 from tflite_lint.rules.types import type_in
-from tflite_lint.targets.ethos_u.view import FEATURE_MAPS, TENSORS, declared_shape, is_dynamic, is_fused
+from tflite_lint.targets.ethos_u.view import (
+    FEATURE_MAPS,
+    declared_shape,
+    is_dynamic,
+    is_fused,
+    tensors_of,
+)
 
 QUANTIZED_TYPES = "int8 uint8 int16"
 _QUANTIZED_TYPES = QUANTIZED_TYPES.split()
@@ -20,7 +26,7 @@ _SCALE_LIMIT = 2.0**32  # from here on, the shift that stands for a scale is neg
 
 @constraint("dynamic-shape", "only the first axis of a tensor may be dynamic", FIX_INPUT_SHAPE)
 def static_shapes(op: Operator) -> str | None:
-    for tensor in TENSORS.tensors(op):
+    for tensor in tensors_of(op):
         if is_known(tensor.shape) and is_dynamic(declared_shape(op.graph, tensor)):
             return f"dynamic shape {format_shape(tensor.signature or declared_shape(op.graph, tensor))}"
     return None

@@ -126,7 +126,7 @@ def unscaled_uint8_prelu(op: Operator) -> str | None:
 @constraint(
     "unsupported-option",
     "an LSTM must have all four gates, and no peepholes, projection or layer normalization",
-    "use a plain keras.layers.LSTM",
+    "use a plain LSTM layer, with a Dense layer after it in place of a projection",
 )
 def plain_lstm(op: Operator) -> str | None:
     found = [name for name, inputs in _LSTM_VARIANTS.items() if any(map(op.optional_input, inputs))]

@@ -14,6 +14,7 @@ from tflite_lint.targets.ethos_u.legacy.semantics import SEMANTIC_CRASHES, SEMAN
 from tflite_lint.targets.ethos_u.legacy.subgraphs import Subgraphs, limit_depth
 from tflite_lint.targets.ethos_u.legacy.support import SUPPORT
 from tflite_lint.targets.ethos_u.npu import COMPILED, CUSTOM_HELP, NPU
+from tflite_lint.targets.groups import LSTM
 from tflite_lint.targets.releases import operators_for, rows_for
 from tflite_lint.targets.scopes import Scope, remaining, still_taken
 from tflite_lint.targets.stages import OperatorSet, RefusedFlaws, Row, Table
@@ -45,4 +46,4 @@ def build(name: str, release: str) -> Target:
         Subgraphs(release),
         Table(Consequence.CRASH, rows_for(release, loading.WRITER_CRASHES), Assessment.falls_back),
     )
-    return Target(f"{name}@{release}", "Vela", stages, NPU)
+    return Target(f"{name}@{release}", "Vela", stages, NPU, takes_fused_lstm=LSTM in operators)

@@ -13,7 +13,7 @@ from tflite_lint.rules.shapes import rank_is
 from tflite_lint.targets.assessment import Assessment, Consequence
 from tflite_lint.targets.ethos_u.groups import WEIGHTED
 from tflite_lint.targets.ethos_u.legacy.operators import CONVOLUTIONS, POOLS, SPLITS
-from tflite_lint.targets.ethos_u.view import TENSORS
+from tflite_lint.targets.ethos_u.view import tensors_of
 from tflite_lint.targets.groups import LSTM, RESIZES
 from tflite_lint.targets.releases import DatedRow, rows_for
 from tflite_lint.targets.stages import Row, Table
@@ -42,7 +42,7 @@ def _readable_types(newer: str) -> Constraint:
         "quantize weights and activations to 8 or 16 bits",
     )
     def check(op: Operator) -> str | None:
-        for tensor in TENSORS.tensors(op):
+        for tensor in tensors_of(op):
             if is_known(tensor.type) and tensor.type not in (first if tensor.is_constant else known):
                 return f"a {'constant' if tensor.is_constant else 'tensor'} of type {tensor.type}"
         return None
@@ -68,9 +68,9 @@ def _newer_than_all(op: Operator) -> str | None:
 )
 def _lists_stored(op: Operator) -> str | None:
     if not op.has_lists:
-        return "an empty list left out"
+        return "no list of inputs or outputs"
     is_first = op is op.graph.operators[0]
-    return "an empty list left out of its subgraph" if is_first and not op.graph.has_lists else None
+    return "no list of its subgraph's inputs or outputs" if is_first and not op.graph.has_lists else None
 
 
 @constraint("malformed-operator", "an input of a subgraph cannot also be a result", REEXPORT)

@@ -36,7 +36,7 @@ _operand_delayed = Constraint(
 
 
 class Reordering:
-    """Vela crashes where its reordering of the CPU operators puts an operator before one of its inputs."""
+    """Vela runs a CPU operator that reads a model input before all others, and crashes if it needs their results."""
 
     def __init__(self, release: str) -> None:
         self.moved_to_start = operators_for(release, _MOVED_TO_START) & operators_for(release, OPERATORS)

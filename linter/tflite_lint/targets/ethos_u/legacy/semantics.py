@@ -22,7 +22,7 @@ from tflite_lint.targets.ethos_u.legacy.operators import (
     UNARY,
     all_but,
 )
-from tflite_lint.targets.ethos_u.view import TENSORS
+from tflite_lint.targets.ethos_u.view import EVERY_TENSOR
 from tflite_lint.targets.groups import LSTM, RESHAPES, RESIZES
 from tflite_lint.targets.releases import DatedRow
 from tflite_lint.targets.stages import Row
@@ -45,7 +45,7 @@ def _types(types: str) -> Constraint:
 _GENERIC = (
     Row(all_but("QUANTIZE"), tensors.no_computed_scalars),
     Row(all_but(_TAKE_SCALARS), tensors.no_constant_scalars),
-    Row(all_but(), rank_at_most(4, TENSORS), tensors.inputs_have_values),
+    Row(all_but(), rank_at_most(4, *EVERY_TENSOR), tensors.inputs_have_values),
     DatedRow(all_but(), tensors.no_variables, until="3.5"),
     Row(all_but(_NEED_NO_SCALES), scaled(*FEATURE_MAPS)),
     Row(f"{WEIGHTED} {LSTM}", scaled(ANY_WEIGHTS)),

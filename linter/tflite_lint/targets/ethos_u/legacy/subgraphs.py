@@ -23,7 +23,7 @@ _HAS_RESULT = Constraint(
 _COMPILED_ONCE = Constraint(
     "already-compiled",
     "Vela cannot add NPU operators to a model that it has compiled before",
-    "compile the file from before it was compiled",
+    "give Vela the converter's own .tflite file, not one that Vela has written",
 )
 
 

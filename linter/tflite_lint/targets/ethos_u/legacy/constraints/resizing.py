@@ -55,7 +55,7 @@ def size_fits_output(op: Operator) -> str | None:
 
 @constraint(
     "unsupported-option",
-    "half_pixel_centers must be off",
+    "the half_pixel_centers option must be off",
     "resize with tf.compat.v1.image.resize, which leaves it off, or upsample with a transposed convolution",
 )
 def uncentered(op: Operator) -> str | None:
