@@ -1,5 +1,7 @@
 """Which models a script is found to have: uncalled builders, branches, other files, and what cannot be followed."""
 
+import pytest
+
 WIDE = "layers.DepthwiseConv2D(3, strides=4)"
 
 
@@ -159,3 +161,18 @@ def test_pytorch_gets_one_note(check):
 def test_a_script_with_no_model_gets_nothing(check):
     report = check("data = tf.data.Dataset.range(4).map(lambda x: x * 2)").report
     assert (report.models, report.all_diagnostics) == ((), ())
+
+
+@pytest.mark.parametrize("shape", ["(ask(), 8, 1)", "x.shape[1:]", "(None, ask(), 1)[1:] + (1,)"])
+def test_sizes_from_data_give_no_warning_where_known_ones_give_none(check, shape):
+    checked = check(f"""
+        m = keras.Sequential([keras.Input({shape}), layers.Conv2D(4, 3), layers.Flatten(), layers.Dense(ask())])
+        c = tf.lite.TFLiteConverter.from_keras_model(m)
+        c.optimizations, c.representative_dataset = [tf.lite.Optimize.DEFAULT], samples
+    """)
+    assert checked.loud == []
+
+
+def test_a_default_of_none_stands_for_a_count_that_callers_give(check):
+    checked = check("def build(shape=None, n=None): return keras.Sequential([keras.Input(shape), layers.Dense(n)])")
+    assert (checked.models, checked.loud) == ([["FULLY_CONNECTED"]], [])

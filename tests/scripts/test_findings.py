@@ -114,7 +114,7 @@ def test_a_loop_is_one_finding(check):
 
 
 def test_what_is_assumed_is_said_once_and_can_be_set(check):
-    code = "a = keras.Sequential([keras.Input((4,)), layers.Dense(2)])\nb = keras.Sequential([layers.Dense(3, input_dim=2)])"
+    code = "a = keras.Sequential([layers.Dense(2, input_dim=4)])\nb = keras.Sequential([layers.Dense(3, input_dim=2)])"
     (note,) = check(code).diagnostics
     assert note.message == "No converter is in sight, so this model is checked as int8 with a batch size of 1."
     assert [d.rule for d in check(code, quantization="float32").diagnostics] == ["float-model"] * 2

@@ -46,8 +46,7 @@ def about_trace(trace: Trace, integer_targets: list[str]) -> Iterator[Diagnostic
         yield _note("Cannot see the model that is converted here.", _LINT_THE_FILE, conversion.site.span)
     for conversion in trace.unseen:
         yield from refused_settings(conversion)
-    conversions = trace.unseen + [model.conversion for model in trace.models if model.conversion]
-    if not any(c.is_open or c.scheme.activations != "float32" for c in conversions):
+    if not any(conversion.is_integer for conversion in trace.conversions):
         yield from (_left_in_float(c, target) for c in trace.unseen[-1:] for target in integer_targets)
 
 

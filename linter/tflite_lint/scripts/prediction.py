@@ -24,10 +24,7 @@ def predict(models: list[Traced], chosen: QuantizationMode | None, needs_integer
     assumed = Scheme(chosen or (QuantizationMode.INT8 if needs_integers else QuantizationMode.FLOAT32))
     assumed = replace(assumed, input_type=assumed.activations, output_type=assumed.activations)
     schemes = {model: model.conversion.scheme for model in models if model.conversion and not model.conversion.is_open}
-    # A script often converts in float too, as a baseline that is not meant for the accelerator.
-    quantized = [model for model, scheme in schemes.items() if scheme.activations != "float32"]
-    baselines = [model for model in schemes if needs_integers and quantized and model not in quantized]
-    kept = [model for model in models if model not in baselines]
+    kept = [model for model in models if not (needs_integers and model.is_baseline)]
     predictions = []
     for traced in kept:
         scheme, name = schemes.get(traced, assumed), traced.name if len(kept) > 1 else None

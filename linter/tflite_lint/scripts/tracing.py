@@ -38,11 +38,13 @@ class Traced:
     name: str
     span: Span
     conversion: Conversion | None  # None where no converter is seen to take it
+    is_baseline: bool = False  # converted in float by a script that goes on to quantize
 
 
 @dataclass
 class Trace:
     models: list[Traced] = field(default_factory=list)
+    conversions: list[Conversion] = field(default_factory=list)  # on any side of a branch
     unseen: list[Conversion] = field(default_factory=list)  # of models that cannot be followed
     is_cut_short: bool = False
 
@@ -60,6 +62,7 @@ def trace(project: Project) -> Trace:
             if layers not in earlier and (layers, settings) not in seen:
                 found.models.append(model)
             seen.update((layers, (layers, settings)))
+        found.conversions += run.library.conversions
         if not choices.taken:
             found.unseen = [conversion for conversion in run.library.conversions if conversion.graph is None]
             found.is_cut_short = run.is_cut_short
@@ -107,6 +110,9 @@ class _Pass:
         for definition in self._unused() if probes or not found else ():
             if definition.node not in self.interpreter.entered:
                 found += self._probe(definition)
+        converted = {model: model.conversion.is_integer for model in found if model.conversion}
+        for model, is_integer in converted.items():
+            model.is_baseline = not is_integer and any(converted.values())
         return sorted(found, key=lambda model: model.conversion is None)
 
     def _collect(self, first_model: int, first_conversion: int, name: str | None = None) -> list[Traced]:

@@ -119,9 +119,8 @@ def _part(node: Node, sizes: Any, *_: Any) -> Any:
     return sizes[part] if isinstance(part, slice) else [sizes[part]]
 
 
-def _joined(node: Node, *parts: Any) -> Any:
-    lengths = (value.elements for value in node.inputs)
-    return [size for part, length in zip(parts, lengths, strict=True) for size in part or [None] * min(length, 64)]
+def _joined(node: Node, *_: Any) -> Any:
+    return [size for value in node.inputs for size in shapes.entries_of(value)]
 
 
 _SIZES: dict[str, Callable[..., Any]] = {

@@ -6,7 +6,19 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
-from tflite_lint.model import TRAINED, Layer, Model, Operator, Position, Quantization, Span, Subgraph, Tensor, is_known
+from tflite_lint.model import (
+    TRAINED,
+    UNKNOWN,
+    Layer,
+    Model,
+    Operator,
+    Position,
+    Quantization,
+    Span,
+    Subgraph,
+    Tensor,
+    is_known,
+)
 from tflite_lint.scripts.converter import fusing, moving, schema
 from tflite_lint.scripts.converter.emit import emit, emit_unfolded
 from tflite_lint.scripts.converter.graph import EFFECT, Builder, Function, Node, Shape, Use, Value, filled
@@ -49,7 +61,9 @@ def _initialize_variables(function: Function) -> None:
 
 
 def _signature(shape: Shape, open_size: int = -1) -> Any:
-    return tuple(open_size if size is None else size for size in shape) if is_known(shape) else shape
+    if not is_known(shape):
+        return shape
+    return tuple(size if isinstance(size, int) else open_size if size is None else UNKNOWN for size in shape)
 
 
 class _Writer:

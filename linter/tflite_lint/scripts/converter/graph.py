@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from tflite_lint.model import TRAINED, Origin, Quantization, is_known
+from tflite_lint.model import TRAINED, UNKNOWN, Origin, Quantization, is_known
 
 # A size is a number, None where it is open until run time, or UNKNOWN. A whole shape may be UNKNOWN too.
 Size = Any
@@ -144,24 +144,28 @@ def next_serial() -> int:
 
 
 def weights(*shape: Size, dtype: str = "float32") -> Value:
-    return Value(shape, dtype, data=TRAINED)
+    return Value(tuple(size if isinstance(size, int) else UNKNOWN for size in shape), dtype, data=TRAINED)
 
 
 def filled(shape: Shape, fill: float, dtype: str = "float32") -> Value:
     return Value(shape, dtype, data=(fill,) if is_known(shape) and not shape else TRAINED, fill=fill)
 
 
+def _number(given: Any) -> Any:
+    return given if isinstance(given, int | float) else UNKNOWN
+
+
 def scalar(number: Any, dtype: str = "int32") -> Value:
-    return Value((), dtype, data=(number,), fill=number if is_known(number) else None)
+    return Value((), dtype, data=(_number(number),), fill=number if isinstance(number, int | float) else None)
 
 
 def vector(numbers: Iterable[Any], dtype: str = "int32") -> Value:
-    data = tuple(numbers)
+    data = tuple(map(_number, numbers))
     return Value((len(data),), dtype, data=data)
 
 
 def pairs(rows: Iterable[Sequence[Any]]) -> Value:
-    data = tuple(number for before, after in rows for number in (before, after))
+    data = tuple(_number(number) for before, after in rows for number in (before, after))
     return Value((len(data) // 2, 2), "int32", data=data)
 
 

@@ -28,6 +28,15 @@ class Window:
         dilations = {f"dilation_{axis}_factor": rate for axis, rate in zip(axes, self.dilations, strict=True)}
         return {"padding": self.padding} | strides | (dilations if has_dilation else {})
 
+    def fitted(self, x: Value) -> Value:
+        """Keras would refuse a window that does not fit, so the script must run in some other way than we think."""
+        x = ops.ranked(x, len(self.size) + 2)
+        is_unpadded = is_known(self.padding) and self.padding == "VALID"
+        for size, extent, rate in zip(x.shape[1:] if is_unpadded else (), self.size, self.dilations, strict=False):
+            if all(isinstance(n, int) for n in (size, extent, rate)) and (extent - 1) * rate >= size:
+                raise ValueError("the window is larger than the input")
+        return x
+
     def widened(self, axis: int = 0, stride: Size = 1) -> Window:
         """A one-dimensional window as a two-dimensional one."""
         order = 1 if axis == 0 else -1
@@ -36,7 +45,7 @@ class Window:
 
 
 def convolve(x: Value, filters: Size, window: Window, groups: Size = 1) -> Value:
-    x, rank = ops.ranked(x, len(window.size) + 2), len(window.size)
+    x, rank = window.fitted(x), len(window.size)
     depth = x.shape[-1] // groups
 
     def plain(x: Value, window: Window) -> Value:
@@ -50,7 +59,7 @@ def convolve(x: Value, filters: Size, window: Window, groups: Size = 1) -> Value
 
 
 def convolve_depthwise(x: Value, multiplier: Size, window: Window) -> Value:
-    channels = ops.ranked(x, 4).shape[-1] * multiplier
+    channels = window.fitted(x).shape[-1] * multiplier
 
     def plain(x: Value, window: Window) -> Value:
         operands = x, weights(1, *window.size, channels), filled((channels,), 0)
@@ -88,7 +97,7 @@ def convolve_transposed(x: Value, filters: Size, output_shape: Value, window: Wi
 
 def pool(name: str, x: Value, window: Window, axis: int = 0) -> Value:
     """`axis` is where a one-dimensional window gets its second axis."""
-    x = ops.ranked(x, len(window.size) + 2)
+    x = window.fitted(x)
     if len(window.size) == 1:
         return ops.squeeze(pool(name, ops.expand(x, axis + 1), window.widened(axis)), axis + 1)
     if len(window.size) == 3:

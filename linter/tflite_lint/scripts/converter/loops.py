@@ -15,7 +15,6 @@ from tflite_lint.scripts.converter.graph import (
     Size,
     Value,
     filled,
-    next_serial,
     scalar,
     vector,
     weights,

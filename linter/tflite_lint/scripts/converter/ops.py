@@ -9,7 +9,7 @@ from tflite_lint.model import TRAINED, UNKNOWN, is_known
 from tflite_lint.model.graph import FLEX_PREFIX, UNKNOWN_PREFIX
 from tflite_lint.scripts.converter.emit import INTEGERS, emit, emit_many
 from tflite_lint.scripts.converter.graph import Shape, Size, Value, is_size, pairs, same_shape, scalar, vector
-from tflite_lint.scripts.converter.shapes import axis_of, product, with_size
+from tflite_lint.scripts.converter.shapes import COMPARISONS, axis_of, product, with_size
 
 _LONGEST_LITERAL = 64
 
@@ -29,7 +29,7 @@ def tensor(given: Any, dtype: str | None = None) -> Value:
         return pack([tensor(entry, dtype) for entry in given])
     if is_known(given):
         raise TypeError("not a tensor")
-    return Value((), dtype or "float32", data=UNKNOWN)
+    return scalar(UNKNOWN, dtype or "float32")
 
 
 def ranked(x: Value, rank: int) -> Value:
@@ -105,9 +105,16 @@ def select(condition: Value, chosen: Any, other: Any) -> Value:
 
 
 def cast(x: Value, dtype: str) -> Value:
-    if x.dtype != dtype and x.node and x.node.name.startswith(UNKNOWN_PREFIX):
-        return emit(x.node.name, x, shape=x.shape, dtype=dtype)  # it may have that type already
-    return x if x.dtype == dtype else emit("CAST", x, dtype=dtype)
+    if x.dtype == dtype:
+        return x
+    source = x.node
+    while source and source.name not in ("CAST", *COMPARISONS) and not source.name.startswith(UNKNOWN_PREFIX):
+        source = source.inputs[0].node if source.inputs else None
+    # What comes of an unknown operator may have that type already.
+    is_guessed = source is not None and source.name.startswith(UNKNOWN_PREFIX)
+    return emit(
+        f"{UNKNOWN_PREFIX}cast" if is_guessed else "CAST", x, shape=x.shape if is_guessed else None, dtype=dtype
+    )
 
 
 def reduce(name: str, x: Value, axes: Any = None, keep_dims: Any = False) -> Value:
@@ -156,7 +163,7 @@ def sizes(given: Any) -> Value:
     value = tensor(given, "int32")
     if value.dtype not in INTEGERS and not value.is_constant:
         raise TypeError("sizes are integers")
-    return value
+    return value if value.dtype in INTEGERS else Value(value.shape, "int32", data=UNKNOWN)
 
 
 def reshape(x: Value, shape: Any) -> Value:
@@ -261,8 +268,6 @@ def subscript(x: Value, key: Any) -> Value:
     parts = list(key) if isinstance(key, tuple) else [key]
     named = sum(part is not None and part is not Ellipsis for part in parts)
     gap = next((index for index, part in enumerate(parts) if part is Ellipsis), len(parts))
-    if not is_known(x.shape) and gap == len(parts) and named > 1:
-        x = ranked(x, named)
     filler = [slice(None)] * (x.rank - named)
     has_ellipsis, parts[gap : gap + 1] = gap < len(parts), filler
     if any(part is None for part in parts):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
-from tflite_lint.model import TRAINED, Quantization, is_known
+from tflite_lint.model import TRAINED, UNKNOWN, Quantization, is_known
 from tflite_lint.model.graph import UNKNOWN_PREFIX
 from tflite_lint.scripts.converter.fusing import WEIGHTED
 from tflite_lint.scripts.converter.graph import Function, Node, Value
@@ -70,6 +71,7 @@ _FIXED_OUTPUT = {
     "LOG_SOFTMAX": (1 / 16, 127),
 }
 _LEAST_COMPRESSED = 1024  # dynamic range leaves smaller weights in float
+_BEYOND_ANY_DATA = 1e30  # a constant this large settles the scale of whatever shares one with it
 _FLOAT = "float32"
 
 
@@ -125,7 +127,7 @@ def _halve_constants(function: Function) -> None:
 
 def _symmetric(constant: Value, dtype: str, axis: int | None) -> Value:
     channels = 1 if axis is None else constant.shape[axis]
-    count = min(channels, 4096) if is_known(channels) else 2
+    count = min(channels, 4096) if isinstance(channels, int) else 2
     return Value(
         constant.shape, dtype, data=TRAINED, quantization=Quantization((TRAINED,) * count, (0,) * count, axis or 0)
     )
@@ -138,9 +140,14 @@ def _channel_axis(node: Node, scheme: Scheme) -> int | None:
 
 def _compress_weights(function: Function, scheme: Scheme) -> None:
     def is_large(value: Value | None) -> bool:
-        if value is None or not value.is_constant or value.dtype != _FLOAT:
+        """Weights that may be large enough or not get a type that is not known."""
+        if value is None or not value.is_constant or not is_known(value.dtype) or value.dtype != _FLOAT:
             return False
-        return not is_known(value.shape) or not is_known(value.elements) or value.elements >= _LEAST_COMPRESSED
+        sizes = value.shape if is_known(value.shape) else (UNKNOWN,)
+        if math.prod(filter(is_known, sizes)) >= _LEAST_COMPRESSED:
+            return True
+        value.dtype = _FLOAT if all(map(is_known, sizes)) else UNKNOWN
+        return False
 
     for node in function.order:
         indices = range(1, 9) if node.name == LSTM else [1] if node.name in (*WEIGHTED, "BATCH_MATMUL") else []
@@ -201,11 +208,9 @@ class _Integers:
     def _shared_scale(self, node: Node, operands: list[Value]) -> Quantization:
         """An input whose scale is already settled otherwise is converted."""
         computed = [value for value in operands if value.builder]
-        if len(set(computed)) <= 1 and node.name != "SELECT_V2":
-            shared = (computed or operands)[0].quantization
-            assert shared is not None
-        else:
-            shared = self._calibrated()
+        settled = [v for v in operands if v.is_constant and v.quantization and is_known(v.quantization.scales[0])]
+        leaders = settled or (computed if len(set(computed)) == 1 and node.name != "SELECT_V2" else [])
+        shared = (leaders[0].quantization if leaders else None) or self._calibrated()
         for index, value in enumerate(node.inputs):
             if value not in operands or value.quantization is shared:
                 continue
@@ -226,10 +231,13 @@ class _Integers:
             quantization = Quantization((TRAINED,), (0,)) if is_cell else self._calibrated()
             return Value(value.shape, "int16" if is_cell else self._type, is_variable=True, quantization=quantization)
         if index == bias or (node.name == LSTM and index >= 12):
+            value = value if axis is None else Value((node.inputs[1].shape[axis],))
             return _symmetric(value, "int32" if self._type == "int8" else "int64", None if axis is None else 0)
         if index == kernel or node.name == LSTM:
             return _symmetric(value, "int8", axis)
-        return Value(value.shape, self._type, data=TRAINED, quantization=self._calibrated())
+        is_vast = value.fill is not None and abs(value.fill) > _BEYOND_ANY_DATA
+        quantization = Quantization((abs(value.fill or 0) / 255,), (TRAINED,)) if is_vast else self._calibrated()
+        return Value(value.shape, self._type, data=TRAINED, quantization=quantization)
 
     def _integer(self, value: Value, reader: Node | None) -> Value:
         if value.dtype == self._type:

@@ -84,7 +84,7 @@ def version(node: Node) -> int:
         found.append(_VERSION_ABOVE_RANK_4.get(node.name, 1))
     if node.options.get("keep_num_dims"):
         found.append(5)
-    if node.options.get("half_pixel_centers") or operands[0].dtype == "float16":
+    if node.options.get("half_pixel_centers") or (node.name == "DEQUANTIZE" and operands[0].dtype == "float16"):
         found.append(3)
     if node.name == "TRANSPOSE_CONV" and node.inputs[3]:
         found.append(3 if node.activation == "NONE" else 4)

@@ -149,7 +149,7 @@ def _reduced(node: Node) -> Shape:
 
 
 def _reshaped(node: Node) -> Shape:
-    value, wanted = node.inputs[0], _entries(node.inputs[1])
+    value, wanted = node.inputs[0], entries_of(node.inputs[1])
     if not any(is_size(size, -1) for size in wanted):
         return wanted
     whole = product(value.shape) if is_known(value.shape) else UNKNOWN if value.is_static else None
@@ -157,10 +157,11 @@ def _reshaped(node: Node) -> Shape:
     return tuple((None if whole is None or rest is None else whole // rest) if is_size(s, -1) else s for s in wanted)
 
 
-def _entries(sizes: Any) -> Shape:
+def entries_of(sizes: Any) -> Shape:
+    """What is known of each number in a short tensor of sizes."""
     if isinstance(sizes.data, tuple):
         return sizes.data
-    return (UNKNOWN if sizes.is_constant else None,) * min(sizes.shape[0], 8)
+    return (UNKNOWN if sizes.is_constant else None,) * min(sizes.elements, 17)
 
 
 def _expanded(node: Node) -> Shape:
@@ -188,7 +189,7 @@ def _padded(node: Node) -> Shape:
 def slices_of(node: Node) -> list[Any]:
     """A STRIDED_SLICE's operands as Python's own: a slice, or an index, for each axis."""
     found = []
-    for axis, (begin, end, stride) in enumerate(zip(*map(_entries, node.inputs[1:]), strict=True)):
+    for axis, (begin, end, stride) in enumerate(zip(*map(entries_of, node.inputs[1:]), strict=True)):
         no_begin, no_end, shrinks = (
             node.options.get(f"{mask}_mask", 0) >> axis & 1 for mask in ("begin", "end", "shrink_axis")
         )
@@ -208,7 +209,7 @@ def _strided(node: Node) -> Shape:
 
 
 def _sliced(node: Node) -> Shape:
-    rows = zip(node.inputs[0].shape, *map(_entries, node.inputs[1:]), strict=True)
+    rows = zip(node.inputs[0].shape, *map(entries_of, node.inputs[1:]), strict=True)
     return tuple(
         length if not is_size(length, -1) else None if size is None or begin is None else size - begin
         for size, begin, length in rows
@@ -231,13 +232,13 @@ _RULES: dict[str, Callable[[Node], Shape]] = {
     "CONV_2D": lambda node: _windowed(node, node.inputs[1].shape[1:3], node.inputs[1].shape[0]),
     "DEPTHWISE_CONV_2D": lambda node: _windowed(node, node.inputs[1].shape[1:3], node.inputs[1].shape[3]),
     "CONV_3D": lambda node: _windowed(node, node.inputs[1].shape[:3], node.inputs[1].shape[4]),
-    **dict.fromkeys(("TRANSPOSE_CONV", "CONV_3D_TRANSPOSE", "FILL"), lambda node: _entries(node.inputs[0])),
+    **dict.fromkeys(("TRANSPOSE_CONV", "CONV_3D_TRANSPOSE", "FILL"), lambda node: entries_of(node.inputs[0])),
     **dict.fromkeys(("MAX_POOL_2D", "AVERAGE_POOL_2D"), _pooled),
     "FULLY_CONNECTED": _fully_connected,
     "BATCH_MATMUL": _batch_matmul,
     "SHAPE": lambda node: (node.inputs[0].rank,),
     "RESHAPE": _reshaped,
-    "BROADCAST_TO": lambda node: _entries(node.inputs[1]),
+    "BROADCAST_TO": lambda node: entries_of(node.inputs[1]),
     "EXPAND_DIMS": _expanded,
     "SQUEEZE": lambda node: tuple(
         size for axis, size in enumerate(node.inputs[0].shape) if axis not in node.options["squeeze_dims"]
@@ -248,11 +249,11 @@ _RULES: dict[str, Callable[[Node], Shape]] = {
     **dict.fromkeys(("PAD", "PADV2", "MIRROR_PAD"), _padded),
     "STRIDED_SLICE": _strided,
     "SLICE": _sliced,
-    "TILE": lambda node: tuple(map(product, zip(node.inputs[0].shape, _entries(node.inputs[1]), strict=True))),
+    "TILE": lambda node: tuple(map(product, zip(node.inputs[0].shape, entries_of(node.inputs[1]), strict=True))),
     "GATHER": lambda node: with_size(node.inputs[0].shape, node.options.get("axis", 0), *node.inputs[1].shape),
     **dict.fromkeys(
         ("RESIZE_BILINEAR", "RESIZE_NEAREST_NEIGHBOR"),
-        lambda node: (node.inputs[0].shape[0], *_entries(node.inputs[1]), node.inputs[0].shape[3]),
+        lambda node: (node.inputs[0].shape[0], *entries_of(node.inputs[1]), node.inputs[0].shape[3]),
     ),
     "DEPTH_TO_SPACE": lambda node: _moved_blocks(node, 1),
     "SPACE_TO_DEPTH": lambda node: _moved_blocks(node, -1),

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from tflite_lint.model import is_known
 from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.emit import emit
 from tflite_lint.scripts.converter.graph import Value
@@ -41,7 +42,8 @@ def relu(x: Value, negative_slope: Any = 0.0, max_value: Any = None, threshold: 
 
 
 def leaky_relu(x: Value, negative_slope: Any = 0.2, alpha: Any = None) -> Value:
-    return emit("LEAKY_RELU", x, alpha=negative_slope if alpha is None else alpha)
+    slope = negative_slope if alpha is None else alpha
+    return emit("LEAKY_RELU", x, alpha=float(slope) if is_known(slope) else slope)
 
 
 def elu(x: Value, alpha: Any = 1.0) -> Value:

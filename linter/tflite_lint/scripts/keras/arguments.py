@@ -29,7 +29,27 @@ _ABOUT = {
     "groups": ("groups",),
     "size": ("size", "height", "target_shape"),
 }
+# The parameters of layers that are one or more whole numbers above zero.
+COUNTS = frozenset(
+    [
+        "filters",
+        "units",
+        "kernel_size",
+        "pool_size",
+        "dilation_rate",
+        "depth_multiplier",
+        "input_dim",
+        "output_dim",
+        "num_heads",
+        "key_dim",
+        "size",
+        "height",
+        "width",
+        "n",
+    ]
+)
 _MOST_CALLERS = 3
+_LONGEST_TITLE = 40
 
 
 @dataclass(frozen=True)
@@ -70,6 +90,15 @@ def settled(given: Any) -> Any:
     return given if isinstance(given, int | str) else mapped(given, plain)
 
 
+def as_counts(given: Any) -> Any:
+    """A builder's default is often None, for something that its callers give. What is no count is not known."""
+
+    def count(value: Any) -> Any:
+        return int(value) if isinstance(value, int | float) and 1 <= value < 1 << 31 else UNKNOWN
+
+    return tuple(map(count, given)) if isinstance(given, list | tuple) else count(given)
+
+
 def tensors_in(value: Any) -> list[Value]:
     return [leaf for leaf in leaves(value, depth=4) if isinstance(leaf, Value)]
 
@@ -80,6 +109,13 @@ def dtype_of(given: Any, default: str = "float32") -> str:
     if not is_known(name) or not isinstance(name, str):
         return default
     return {"float": "float32", "int": "int32", "float64": "float32", "mixed_float16": "float32"}.get(name, name)
+
+
+def title_of(site: Site) -> str:
+    """An operation as the script writes it, for messages."""
+    node, source = site.node, site.scope.source
+    written = source.excerpt(source.span(node.func if isinstance(node, ast.Call) else node))
+    return f"`{written}`" if len(written) <= _LONGEST_TITLE else f"`{written[: _LONGEST_TITLE - 3]}...`"
 
 
 def origin_of(name: str, site: Site, written: Mapping[str, Site]) -> Origin:

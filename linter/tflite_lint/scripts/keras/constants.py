@@ -99,7 +99,9 @@ class Generator(Host):
 
 
 NUMPY_RANDOM: dict[str, Any] = {
-    **dict.fromkeys(("rand", "randn"), Native(lambda call: _array(call.args) if call.args else UNKNOWN)),
+    **dict.fromkeys(
+        ("rand", "randn"), Native(lambda call: _array(call.args) if call.args and not call.kwargs else UNKNOWN)
+    ),
     **dict.fromkeys(("random", "random_sample", "standard_normal"), _random(0, "size")),
     **dict.fromkeys(("normal", "uniform"), _random(2, "size")),
     **dict.fromkeys(("randint", "integers"), _random(2, "size", "int64")),

@@ -42,7 +42,8 @@ class Conversion:
     @property
     def is_open(self) -> bool:
         """Whether a setting that decides the quantization has a value that the source does not give."""
-        return not all(is_known(self.settings.get(name)) for name in SETTINGS - {"representative_dataset"})
+        is_unknown = not all(is_known(self.settings.get(name)) for name in SETTINGS - {"representative_dataset"})
+        return is_unknown or "inference_type" in self.settings  # which only TensorFlow 1's converter has
 
     @property
     def is_quantization_aware(self) -> bool:
@@ -62,10 +63,15 @@ class Conversion:
         return self.names("supported_ops") == {"TFLITE_BUILTINS_INT8"} or self.names("supported_types") == {"int8"}
 
     @property
+    def is_integer(self) -> bool:
+        """Or may be."""
+        return self.is_open or self.scheme.activations != "float32"
+
+    @property
     def scheme(self) -> Scheme:
         if not self.is_set("optimizations"):
             mode = QuantizationMode.FLOAT32
-        elif "float16" in self.names("supported_types"):
+        elif {"float16", "FLOAT16"} & self.names("supported_types"):
             mode = QuantizationMode.FLOAT16
         elif self.asks_for_int16 and self.is_calibrated:
             mode = QuantizationMode.INT16X8

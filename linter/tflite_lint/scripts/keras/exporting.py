@@ -8,9 +8,9 @@ from typing import Any
 from tflite_lint.model import UNKNOWN, is_known
 from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.graph import Function, Value
-from tflite_lint.scripts.keras.arguments import dtype_of, origin_of, settled, tensors_in
+from tflite_lint.scripts.keras.arguments import dtype_of, origin_of, settled, tensors_in, title_of
 from tflite_lint.scripts.keras.layer import Layer, as_shape, layer_in
-from tflite_lint.scripts.keras.models import Exported, Model, path_key, save
+from tflite_lint.scripts.keras.models import Exported, Model, path_key, save, with_batch
 from tflite_lint.scripts.keras.session import Spec, session_of
 from tflite_lint.scripts.python.attributes import Method
 from tflite_lint.scripts.python.functions import names_in
@@ -45,13 +45,12 @@ class Concrete(Host):
         """`batch` takes the place of an open batch size. None if nothing comes of the call."""
         session = session_of(site)
         inputs: list[Value] = []
-        session.builder.batch = batch if batch else session.builder.batch
 
         def fed(spec: Any) -> Any:
             if not isinstance(spec, Spec):
                 return spec
-            if batch and is_known(spec.shape) and spec.shape and spec.shape[0] is None:
-                spec = replace(spec, shape=(batch, *spec.shape[1:]))
+            if batch and (not is_known(spec.shape) or (spec.shape and spec.shape[0] is None)):
+                spec = with_batch(spec, batch)
             inputs.append(session.placeholder(spec))
             return inputs[-1]
 
@@ -65,8 +64,8 @@ class Concrete(Host):
                 return None
         outputs = [value for value in tensors_in(result) if value.builder]
         for doubt in session.doubts[doubts : doubts + 1]:
-            with session.emitting(origin_of("`if`", doubt, {})):
-                outputs = [ops.unknown("if", [value], value.shape) for value in outputs]
+            with session.emitting(origin_of(title_of(doubt), doubt, {})):
+                outputs = [ops.unknown("statement", [value], value.shape) for value in outputs]
         graph = Graph(
             Function(inputs, outputs + session.builder.effects),
             [session.inputs[x] for x in inputs],

@@ -11,7 +11,16 @@ from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.emit import INTEGERS, emit
 from tflite_lint.scripts.converter.graph import Use, Value, same_shape, weights
 from tflite_lint.scripts.keras.activations import ACTIVATIONS, LINEAR, Activation
-from tflite_lint.scripts.keras.arguments import bind, dtype_of, origin_of, parameters_of, settled, tensors_in
+from tflite_lint.scripts.keras.arguments import (
+    COUNTS,
+    as_counts,
+    bind,
+    dtype_of,
+    origin_of,
+    parameters_of,
+    settled,
+    tensors_in,
+)
 from tflite_lint.scripts.keras.layers import LAYERS
 from tflite_lint.scripts.keras.session import Spec, session_of
 from tflite_lint.scripts.python.values import (
@@ -102,7 +111,7 @@ class Layer(Record):
             return value
         if is_doubted or self.is_repeated:
             keeps_shape = is_doubted or any(same_shape(value.shape, given.shape) for given in inputs)
-            return ops.unknown("if" if is_doubted else "loop", [value], value.shape if keeps_shape else UNKNOWN)
+            return ops.unknown("statement" if is_doubted else "loop", [value], value.shape if keeps_shape else UNKNOWN)
         output = emit("IDENTITY", value)  # so that the step is the layer's own, even where it does nothing
         output.mask = value.mask or (inputs[0].mask if inputs and not _DROP_MASK.search(self.kind) else None)
         return output
@@ -158,6 +167,7 @@ class BuiltinLayer(Layer):
         super().configure(call)
         self.settings, written = bind(parameters_of(self.entry.lower).positional, call)
         self.values |= self.settings
+        self.settings |= {name: as_counts(value) for name, value in self.settings.items() if name in COUNTS}
         self.origin = origin_of(self.kind, call.site if self.owner is None else self.site, written)
         if self.kind == "Embedding" and "input_shape" not in call.kwargs:
             length = call.kwargs.get("input_length")
@@ -221,13 +231,13 @@ def layer_in(value: Any) -> Layer | None:
 def declared_input(call: Call, is_legacy: bool, shape: Any, batch: Any = None, dtype: Any = None) -> Spec:
     options = call.kwargs
     whole = settled(options.get("batch_shape", options.get("batch_input_shape")))
+    batch = options.get("batch_size", batch) if whole is None else UNKNOWN
     if whole is None:
-        shape, batch = settled(shape), options.get("batch_size", batch)
-        shape = (shape,) if isinstance(shape, int) else shape
-        whole = (batch, *shape) if isinstance(shape, tuple | list) else (batch,)
-        if len(whole) == 1 and not isinstance(shape, tuple | list):
-            session_of(call).builder.batch, whole = batch, UNKNOWN
-    return Spec(as_shape(whole), dtype_of(options.get("dtype", dtype)), call.site, is_legacy)
+        shape = settled(shape)
+        whole = (
+            (batch, shape) if isinstance(shape, int) else (batch, *shape) if isinstance(shape, tuple | list) else None
+        )
+    return Spec(as_shape(whole), dtype_of(options.get("dtype", dtype)), call.site, is_legacy, batch)
 
 
 def as_shape(given: Any) -> Any:

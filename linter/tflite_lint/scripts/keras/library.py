@@ -10,6 +10,7 @@ from tflite_lint.model import UNKNOWN
 from tflite_lint.model.tensor import TYPE_BITS
 from tflite_lint.scripts.converter.graph import Value
 from tflite_lint.scripts.keras import applications, constants, converters, exporting, tensors
+from tflite_lint.scripts.keras.activations import ACTIVATIONS
 from tflite_lint.scripts.keras.layer import BuiltinLayer, Layer, LayerClass, layer_in
 from tflite_lint.scripts.keras.models import Checkpoint, Model, Sequential, make_input
 from tflite_lint.scripts.keras.operations import BACKEND_OPERATIONS, KERAS_OPERATIONS, OPERATIONS
@@ -41,6 +42,12 @@ def _merge(kind: str, is_legacy: bool, call: Call) -> Any:
     options = {name: value for name, value in call.kwargs.items() if name != "inputs"}
     layer = LayerClass(kind, BuiltinLayer, is_legacy).call(Call(call.site, call.args[1:], options, call.sites))
     return call.invoke(layer, call.argument(0, "inputs"))
+
+
+def _activation(given: Any, is_legacy: bool) -> Any:
+    if not isinstance(given, str | None):
+        return given
+    return TensorFunction(given or "linear", ACTIVATIONS[given or "linear"], is_legacy)
 
 
 def _quantization_aware(call: Call) -> Any:
@@ -104,6 +111,8 @@ def _in_keras(path: str, is_legacy: bool) -> Any:
         return _KERAS_NAMES[name]
     if modules[:1] == ["datasets"] and name == "load_data":
         return constants.dataset(modules[-1])
+    if path == "activations.get":
+        return Native(lambda call: _activation(call.args[0], is_legacy))
     if modules[:1] == ["initializers"]:
         return constants.INITIALIZER
     if modules[:1] in (["ops"], ["backend"], ["activations"], ["random"]):

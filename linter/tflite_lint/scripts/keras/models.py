@@ -261,4 +261,8 @@ class Checkpoint(Native):
 
 
 def with_batch(spec: Spec, batch: int | None) -> Spec:
-    return replace(spec, shape=(batch, *spec.shape[1:])) if is_known(spec.shape) and spec.shape else spec
+    return (
+        replace(spec, shape=(batch, *spec.shape[1:]))
+        if is_known(spec.shape) and spec.shape
+        else replace(spec, batch=batch)
+    )

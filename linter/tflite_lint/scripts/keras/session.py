@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from tflite_lint.model import UNKNOWN, Origin, is_known
 from tflite_lint.scripts.converter import ops
-from tflite_lint.scripts.converter.graph import Builder, Shape, Use, Value, next_serial
+from tflite_lint.scripts.converter.graph import Builder, Shape, Size, Use, Value, next_serial
 from tflite_lint.scripts.keras.arguments import origin_of, tensors_in
 from tflite_lint.scripts.python.values import Call, Host, Site, mapped
 
@@ -27,6 +27,7 @@ class Spec(Host):
     dtype: str = "float32"
     declaration: Site | None = None  # the call that a fixed batch size would be added to
     is_legacy: bool = False
+    batch: Size = field(default_factory=lambda: UNKNOWN)  # for a shape that is not known
 
     def property_shape(self) -> Shape:
         return self.shape
@@ -52,7 +53,7 @@ class Session:
     builder: Builder = field(default_factory=Builder)
     progress: int = 0
     depth: int = 0  # of the layers and functions that are being traced; at 0, a model that is called is only run
-    doubts: list[Site] = field(default_factory=list)  # conditions on tensors, which would become control flow
+    doubts: list[Site] = field(default_factory=list)  # conditions on tensors, and writes to variables
     inputs: dict[Value, Spec] = field(default_factory=dict)
     applied: list[Layer] = field(default_factory=list)
     models: list[Model] = field(default_factory=list)
@@ -63,8 +64,7 @@ class Session:
 
     def placeholder(self, spec: Spec) -> Value:
         value = Value(spec.shape, spec.dtype, self.builder)
-        if is_known(spec.shape) and spec.shape:
-            self.builder.batch = spec.shape[0]
+        self.builder.batch = spec.shape[0] if is_known(spec.shape) and spec.shape else spec.batch
         self.inputs[value] = spec
         return value
 

@@ -9,13 +9,11 @@ from typing import Any
 from tflite_lint.model import UNKNOWN, is_known
 from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.graph import Value
-from tflite_lint.scripts.keras.arguments import bind, origin_of, parameters_of, settled, tensors_in
+from tflite_lint.scripts.keras.arguments import bind, origin_of, parameters_of, settled, tensors_in, title_of
 from tflite_lint.scripts.keras.layer import as_shape
 from tflite_lint.scripts.keras.operations import OPERATIONS, TAKE_LISTS, Operation, divide
 from tflite_lint.scripts.keras.session import session_of
 from tflite_lint.scripts.python.values import FAILURES, MISSING, Call, Host, Native, Opaque
-
-_LONGEST_TITLE = 40
 
 
 @dataclass(eq=False)
@@ -30,13 +28,12 @@ class TensorFunction(Host):
             (_, first), *rest = call.kwargs.items()
             call = Call(site, [first], dict(rest), call.sites)
         names = parameters_of(self.lower).positional
-        title = self._title(call)
         is_in_lambda = site.scope.function and isinstance(site.scope.function.node, ast.Lambda)
         is_part_of_layer = session.builder.origin and (is_in_lambda or session.builder.origin.span == site.span)
         if is_part_of_layer or not any(value.builder for value in tensors_in([call.args, call.kwargs])):
             origin = session.builder.origin
         else:
-            origin = origin_of(f"`{title}`", site, bind(names, call, skipped=1)[1])
+            origin = origin_of(title_of(site), site, bind(names, call, skipped=1)[1])
 
         def redo(args: list[Any], kwargs: dict[str, Any]) -> Any:
             call.run.step()
@@ -45,15 +42,9 @@ class TensorFunction(Host):
                     return self.lower(self._first(args[0]), **bind(names, Call(site, args, kwargs), skipped=1)[0])
                 except FAILURES:
                     operands = tensors_in([args, kwargs])
-                    return ops.unknown(title, operands) if any(value.builder for value in operands) else UNKNOWN
+                    return ops.unknown(self.name, operands) if any(value.builder for value in operands) else UNKNOWN
 
         return session.record(redo, call)
-
-    def _title(self, call: Call) -> str:
-        """As the script writes it."""
-        node, source = call.site.node, call.site.scope.source
-        written = source.excerpt(source.span(node.func if isinstance(node, ast.Call) else node))
-        return written if len(written) <= _LONGEST_TITLE else f"{written[: _LONGEST_TITLE - 3]}..."
 
     def _first(self, given: Any) -> Any:
         if self.name in TAKE_LISTS:
@@ -152,6 +143,8 @@ def member(value: Any, name: str) -> Any:
         return getattr(value, name)
     if name == "ndim":
         return value.rank
+    if name in ("assign", "assign_add", "assign_sub"):
+        return Native(lambda call: session_of(call).doubts.append(call.site) if session_of(call).depth else None)
     if name == "set_shape":
         return Native(lambda call: _set_shape(value, call))
     if name == "get_shape":

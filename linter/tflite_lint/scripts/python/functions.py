@@ -36,7 +36,8 @@ def decorate(value: Any, decorators: list[ast.expr], scope: Scope) -> Any:
 def enter(function: Function, call: Call) -> Any:
     run, node = call.run, function.node
     repeats = sum(site.node is call.site.node for site in run.stack)
-    if len(run.stack) >= _DEEPEST or repeats >= _MOST_RECURSION:
+    is_blind = repeats and not any(map(is_known, call.args))  # nothing could end this recursion
+    if is_blind or len(run.stack) >= _DEEPEST or repeats >= _MOST_RECURSION:
         return run.unknown_result(Opaque(function.name), call)
     scope = function.scope.child(function)
     _bind(function, call, scope)

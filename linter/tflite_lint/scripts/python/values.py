@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MISSING: Any = object()
 # What a step of the script can go wrong with. Its result is then unknown, and tracing goes on.
-FAILURES = (UnknownValueError, TypeError, ValueError, LookupError, ArithmeticError, AttributeError)
+FAILURES = (UnknownValueError, TypeError, ValueError, LookupError, ArithmeticError, AttributeError, StopIteration)
 
 
 class Raised(Exception):

@@ -11,6 +11,7 @@ from tflite_lint.scripts.converter.graph import Value, scalar, weights
 from tflite_lint.scripts.keras.layers.convolution import with_bias
 from tflite_lint.scripts.keras.layers.table import layer
 
+_FAR_BELOW = -2.4e38  # the score of a step that is hidden
 _HEADS_FIRST, _STEPS_LAST = (0, 2, 1, 3), (0, 2, 3, 1)
 
 
@@ -35,7 +36,7 @@ def _causal_softmax(scores: Value, is_direct: bool) -> Value:
     is_visible = Value((1, 1, *scores.shape[2:]), "bool", data=TRAINED)
     if is_direct:
         is_visible = emit("LOGICAL_AND", emit("FILL", ops.shape_of(scores), scalar(True, "bool")), is_visible)
-    y = ops.softmax(emit("SELECT_V2", is_visible, scores, weights()))
+    y = ops.softmax(emit("SELECT_V2", is_visible, scores, scalar(_FAR_BELOW if is_direct else -1e9, "float32")))
     return y if is_direct else emit("SELECT_V2", is_visible, y, weights())
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import reduce
 from typing import Any
 
-from tflite_lint.model import UNKNOWN, is_known
+from tflite_lint.model import TRAINED, UNKNOWN, is_known
 from tflite_lint.scripts.converter import linear, ops
 from tflite_lint.scripts.converter.emit import INTEGERS, emit
 from tflite_lint.scripts.converter.graph import Value, weights
@@ -77,6 +77,8 @@ def leaky_relu(x: Value, negative_slope: Any = 0.3, alpha: Any = None) -> Value:
 
 @layer("PReLU")
 def prelu(x: Value, alpha_initializer: Any = None, shared_axes: Any = None) -> Value:
+    if not is_known(x.shape):
+        return emit("PRELU", x, Value(UNKNOWN, data=TRAINED))
     shared = [shared_axes] if isinstance(shared_axes, int) else shared_axes or []
     return emit("PRELU", x, weights(*(1 if axis in shared else x.shape[axis] for axis in range(1, x.rank))))
 
