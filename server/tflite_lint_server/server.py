@@ -74,6 +74,10 @@ class Server(LanguageServer):
         def handle(params: Any) -> None:
             if self.session:
                 handler(self.session, params)
+            # pygls keeps a future for each notification that it has handled, which is 1.5 KB a keystroke.
+            futures = self.protocol._request_futures
+            for key in [key for key, future in futures.items() if future.done()]:
+                del futures[key]
 
     def _on_request(self, method: str, answer: Callable[[Session, Any], Awaitable[object]], options: object) -> None:
         @self.feature(method, options)
