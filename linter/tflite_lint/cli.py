@@ -18,6 +18,9 @@ _INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if sys.stdout is None:
+        complain("standard output is closed; send it to a file or to /dev/null instead")
+        return TROUBLE
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = _parse(argv)
@@ -29,10 +32,23 @@ def main(argv: Sequence[str] | None = None) -> int:
         return TROUBLE
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python flushes it again on exit
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):  # whoever closed the pipe has read enough
+            complain(error.strerror or str(error), error.filename or "tflite-lint")
+        _drop_unwritten_output()
+        return TROUBLE
+    except Exception as error:  # Python would exit with 1, which here means findings
+        complain(f"the run failed through a bug in tflite-lint ({type(error).__name__}: {error}); please report it")
         return TROUBLE
     return status
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try it again on exit, and print the failure."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:

@@ -105,6 +105,8 @@ def load_config(path: Path) -> Config | None:
         raise SettingsError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(f"{path}: this is not valid TOML: {error}") from None
+    except (ValueError, RecursionError):
+        raise SettingsError(f"{path}: a value in it is too long or nested too deeply to read") from None
     except SettingsError as error:
         raise SettingsError(f"{path}: {error}") from None
 
@@ -147,6 +149,9 @@ def _anchored(options: Options, path: Path) -> Options:
     files: dict[str, Any] = {
         name: path.parent / value for name, value in vars(options).items() if isinstance(value, Path)
     }
+    for name, file in files.items():
+        if os.path.exists(file) and not os.path.isfile(file):  # reading a pipe or a device may never end
+            raise SettingsError(f"{name}: {file} is not a regular file")
     return replace(options, **files)
 
 

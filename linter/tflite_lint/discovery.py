@@ -77,6 +77,8 @@ def _ignores_above(folder: Path) -> list[Patterns]:
 
 
 def _read_ignores(folder: Path, name: str) -> list[Patterns]:
+    if not os.path.isfile(folder / name):
+        return []
     try:
         lines = (folder / name).read_text(encoding="utf-8-sig", errors="surrogateescape").splitlines()
     except OSError:

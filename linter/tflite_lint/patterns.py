@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,7 +21,10 @@ class Patterns:
         if lines:
             from pathspec import GitIgnoreSpec  # most runs have no patterns, and skip the import
 
-            self._spec = GitIgnoreSpec.from_lines(lines)
+            try:
+                self._spec = GitIgnoreSpec.from_lines(lines)
+            except re.error as error:
+                raise ValueError(f"a pattern cannot be used ({error.msg})") from None
 
     def match(self, path: Path) -> bool:
         return bool(self.decide(path))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mmap
 import os
 import stat
 from pathlib import Path
@@ -12,6 +11,7 @@ from tflite_lint.formats.contents import Contents, is_flatbuffer
 from tflite_lint.formats.errors import UnreadableError
 from tflite_lint.formats.impostors import HEAD_SIZE, describe_impostor
 from tflite_lint.formats.limits import MOST_SOURCE_BYTES, refuse_above
+from tflite_lint.formats.mapping import map_file
 from tflite_lint.model import Model
 
 __all__ = ["CARRIER_SUFFIXES", "MODEL_SUFFIXES", "SCRIPT_SUFFIXES", "UnreadableError", "read_file", "read_models"]
@@ -52,7 +52,7 @@ def _read(file: IO[bytes], suffix: str) -> Contents:
     head, size, contents = file.read(HEAD_SIZE), os.fstat(file.fileno()).st_size, Contents()
     file.seek(0)
     if is_flatbuffer(head):
-        contents.add(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if size >= _MAP_FROM else file.read())
+        contents.add(map_file(file) if size >= _MAP_FROM else file.read())
     elif suffix in _C_SUFFIXES or (b"\0" not in head and suffix != ".bin"):
         from tflite_lint.formats.c_array import read_c_arrays
 

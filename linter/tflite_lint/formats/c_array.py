@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 
 from tflite_lint.formats.c_initializer import (
@@ -18,19 +19,25 @@ from tflite_lint.model import Span
 
 # Each pattern below starts with one of these, and a search for a set of characters is many times quicker.
 _LANDMARK = re.compile(rb"""[/"'{};#]""")
-_DISABLED = rb"#\s*if\s+0\b.*?(?:^\s*#\s*(?:else|elif|endif)|\Z)"
-_UNSEEN = re.compile(b"|".join((COMMENT, _DISABLED, STRING, CHARACTER)), re.DOTALL | re.MULTILINE)
+_DISABLED = rb"#\s*if\s+0\b.*?(?:^[ \t]*#[ \t]*(?:else|elif|endif)|\Z)"
+_OPEN_STRING = STRING + b"?"  # one that is never closed is passed once, not again from each quote in it
+_UNSEEN = re.compile(b"|".join((COMMENT, _DISABLED, _OPEN_STRING, CHARACTER)), re.DOTALL | re.MULTILINE)
 # Enough to rule out most blocks and strings at a glance.
 _MAY_OPEN_LIST = re.compile(rb"\s*[-+\d'(/#\\]|\s*(static_cast|u?int\d+_t|byte)\b")
 _MAY_OPEN_STRING = re.compile(rb'"[^"]{0,4}\\(x0|0)')
+_CLOSED_STRING = re.compile(STRING, re.DOTALL)
 _ARRAY_NAME = re.compile(rb"\b([A-Za-z_]\w*)\s*\[(?!\[)")
 _ASSIGNED_NAME = re.compile(rb"\b([A-Za-z_]\w*)\s*=?[\s{]*\Z")
-_LENGTH = rb"\b(%s_?(?:len|length|size))\b\s*[={(]?\s*(0[xX][0-9a-fA-F]+|[1-9]\d*|0)[uUlL]*[ \t]*[;})\r\n]"
+_LENGTH = (
+    rb"\b(%s_?(?:len|length|size))\b\s*(?:[={(]\s*)?(0[xX][0-9a-fA-F]{1,16}|[1-9]\d{0,19}|0)[uUlL]*[ \t]*[;})\r\n]"
+)
 _LONGEST_DECLARATION = 2000
 
 
 def read_c_arrays(text: bytes) -> Contents:
-    return _Scanner(text.removeprefix(b"\xef\xbb\xbf")).scan()
+    if text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as `xxd -i > model.cc` writes in PowerShell
+        text = text.decode("utf-16", errors="replace").encode()
+    return _Scanner(text.removeprefix(codecs.BOM_UTF8)).scan()
 
 
 class _Scanner:
@@ -52,11 +59,10 @@ class _Scanner:
                     at = self._read_list(statement, at, size, is_braced=True)
             elif found[0] in b"};":
                 statement = at
-            elif _MAY_OPEN_STRING.match(text, start):
-                content, end = read_strings(text, start)
-                at = max(at, end)
+            elif _MAY_OPEN_STRING.match(text, start) and _CLOSED_STRING.match(text, start):
+                content, at = read_strings(text, start)
                 if is_flatbuffer(content) and len(content) > 8:
-                    self._add(content, statement, start, end, (len(content), len(content) + 1))
+                    self._add(content, statement, start, at, (len(content), len(content) + 1))
             elif unseen := _UNSEEN.match(text, start):
                 at = unseen.end()
         self._check_lengths()
@@ -67,7 +73,7 @@ class _Scanner:
             content, end = read_list(self._text, start, size, is_braced)
         except BadInitializerError as error:
             name, span = self._declared(statement, start)
-            self._contents.errors.append(f"The model {name} on line {span.line} {error}; generate the array again.")
+            self._contents.add_error(f"The model {name} on line {span.line} {error}; generate the array again.")
             return start
         self._add(content, statement, start, end, (len(content), len(content) // size))
         return end

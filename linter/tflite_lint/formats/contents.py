@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from mmap import mmap
 
 from tflite_lint.formats.errors import UnreadableError
+from tflite_lint.formats.limits import MOST_MODELS, refuse_above
 from tflite_lint.model import Model, Span
 
 IDENTIFIER = b"TFL3"
@@ -35,7 +36,15 @@ class Contents:
     def add(self, content: bytes | mmap, name: str | None = None, span: Span | None = None) -> None:
         from tflite_lint.formats.flatbuffer import read_flatbuffer  # brings numpy, which scripts do without
 
+        self._make_room()
         try:
             self.models.append(replace(read_flatbuffer(content), name=name, span=span, size=len(content)))
         except UnreadableError as error:
             self.errors.append(f"{name}: {error}" if name else str(error))
+
+    def add_error(self, error: str) -> None:
+        self._make_room()
+        self.errors.append(error)
+
+    def _make_room(self) -> None:
+        refuse_above(MOST_MODELS, len(self.models) + len(self.errors) + 1, "models")

@@ -165,6 +165,7 @@ class _Reader:
             has_lists=not (operator.InputsIsNone() or operator.OutputsIsNone()),
             intermediates=self._present(operator.IntermediatesAsNumpy(), tensors, holder, position),
         )
+        self._meter.operands(result)
         for callee in called_subgraphs(result):
             self._exists(holder, "subgraph", callee, self._subgraph_count, position)
         return result

@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 from tflite_lint.formats.errors import UnreadableError
+from tflite_lint.model import Operator
 
 MOST_OPERATORS = 250_000
 MOST_TENSORS = 750_000
 MOST_AXES = 64
+MOST_MODELS = 1000  # in one C file or bundle
 MOST_SOURCE_BYTES = 512 << 20  # a C file is read whole; a model file is mapped, so its size has no limit
 # Tables may be shared, so a small file could describe an enormous model. Without sharing, the ratio is under 1.
 _ENTRIES_PER_BYTE = 4
 _ENTRIES_PER_TABLE = 16
 _ENTRIES_FOR_FREE = 1 << 20
+# Operators may share a constant, and the rules go through its values and scales once for each of them.
+_VISITS_PER_BYTE = 16
+_VISITS_FOR_FREE = 1 << 22
+_WEIGHTS_PER_VISIT = 256  # numpy goes through these, and an unrolled loop uses the same ones hundreds of times
+_WEIGHTED = ("CONV", "DEPTHWISE", "TRANSPOSE_CONV", "FULLY", "BATCH_MATMUL", "EMBEDDING", "CUSTOM", "STABLEHLO")
 
 
 def refuse_above(limit: int, found: int, what: str) -> None:
@@ -24,6 +31,7 @@ class Meter:
 
     def __init__(self, file_size: int) -> None:
         self._left = _ENTRIES_FOR_FREE + _ENTRIES_PER_BYTE * file_size
+        self._visits_left = _VISITS_FOR_FREE + _VISITS_PER_BYTE * file_size
 
     def tables(self, count: int) -> None:
         self.entries(_ENTRIES_PER_TABLE * count)
@@ -34,4 +42,20 @@ class Meter:
             raise UnreadableError(
                 f"This file repeats its tables to describe over {_ENTRIES_PER_BYTE} times its size, which is "
                 "tflite-lint's limit; export the model again."
+            )
+
+    def operands(self, op: Operator) -> None:
+        for position, tensor in enumerate((*op.inputs, *op.outputs)):
+            if tensor is None:
+                continue
+            if tensor.quantization:
+                self._visits_left -= len(tensor.quantization.scales)
+            if isinstance(tensor.data, memoryview) and not tensor.is_float:
+                is_table = position == 0 and op.name == "GATHER"
+                is_weights = is_table or (tensor.rank > 1 and op.name.startswith(_WEIGHTED))
+                self._visits_left -= len(tensor.data) // (_WEIGHTS_PER_VISIT if is_weights else 1)
+        if self._visits_left < 0:
+            raise UnreadableError(
+                f"The operators of this file share constants that add up to over {_VISITS_PER_BYTE} times its size, "
+                "which is tflite-lint's limit; check it in parts."
             )

@@ -1,0 +1,61 @@
+"""Checks one input the way that the command line does, and says what went wrong, if anything."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from conformance.fuzzing.inputs import Input
+from tflite_lint.config import SettingsResolver
+from tflite_lint.engine import check_file
+from tflite_lint.options import SettingsError
+from tflite_lint.reporters.github import render_github
+from tflite_lint.reporters.html import render_html
+from tflite_lint.reporters.json_report import render_json
+from tflite_lint.reporters.sarif import render_sarif
+from tflite_lint.reporters.text import render_text
+from tflite_lint.settings import Options
+
+_REPORTERS = (render_text, render_json, render_sarif, render_github, render_html)
+
+
+def failure_of(case: Input, folder: Path) -> str | None:
+    """Refusing the input with a message is no failure."""
+    try:
+        with _written(case, folder) as path:
+            return _check(case, path)
+    except SettingsError:
+        return None
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return f"traceback in {place.name} ({type(error).__name__}: {error})"
+
+
+def write(case: Input, folder: Path) -> Path:
+    for name, content in case.files.items():
+        (folder / name).write_bytes(content)
+    return folder / next(iter(case.files))
+
+
+@contextmanager
+def _written(case: Input, folder: Path) -> Iterator[Path]:
+    try:
+        yield write(case, folder)
+    finally:
+        for name in case.files:
+            (folder / name).unlink()
+
+
+def _check(case: Input, path: Path) -> str | None:
+    resolver = SettingsResolver(Options(targets=case.targets or None), isolated=len(case.files) == 1)
+    report = check_file(str(path), resolver)
+    if bug := next((bug for model in report.models for bug in model.bugs), None):
+        return f"internal error ({bug})"
+    if report.error and "bug in tflite-lint" in report.error:
+        return report.error
+    for render in _REPORTERS if case.has_every_reporter else (render_text,):
+        if not render([report]).replace("\n", "").isprintable():
+            return f"control characters from {render.__name__}"
+    return None
