@@ -61,6 +61,18 @@ def probabilities(name, scale, zero_point):
     return unary(name, output={"scale": scale, "zero_point": zero_point})
 
 
+def sliced(stored):
+    return model("SLICE", [fed([4, 3]), ints([0, 2]), ints([-1, 1])], made(stored))
+
+
+def scattered(*shape):
+    return model("SCATTER_ND", [ints([[0], [2]]), fed([2, 3], "float32"), ints(shape)], made([4, 3], "float32"))
+
+
+def reversed_sequences(*lengths):
+    return model("REVERSE_SEQUENCE", [fed([2, 3], "float32"), ints(lengths)], made([2, 3], "float32"), seq_dim=1)
+
+
 CASES = {
     "no kernel": ("unsupported-operator", REFUSES, unary("STABLEHLO_ABS"), unary("ABS")),
     "newer version": ("unsupported-version", REFUSES, dense(version=18), dense(version=17)),
@@ -124,6 +136,15 @@ CASES = {
     "new shape": ("shape-mismatch", REFUSES, reshape(4, -1), reshape(3, -1)),
     "transposed shape": ("shape-mismatch", FAILS, transposed(9), transposed(7)),
     "state size": ("shape-mismatch", REFUSES, svdf(memory=9), svdf()),
+    "stored slice": ("shape-mismatch", REFUSES, sliced([3, 1]), sliced([4, 1])),
+    "scattered updates": ("shape-mismatch", REFUSES, scattered(4, 3, 4), scattered(4, 3)),
+    "sequence lengths": ("shape-mismatch", FAILS, reversed_sequences(1, 2, 3), reversed_sequences(1, 2)),
+    "per-axis input": (
+        "unsupported-quantization",
+        REFUSES,
+        joined(fed([2], scale=[0.1, 0.1]), fed([2]), shape=[4]),
+        joined(fed([2]), fed([2]), shape=[4]),
+    ),
     "depthwise weights": (
         "unsupported-shape",
         REFUSES,

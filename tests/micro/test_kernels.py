@@ -263,3 +263,12 @@ def test_sizes_that_a_script_leaves_open_pass(name):
 )
 def test_refuses_a_flaw_that_a_kernel_meets(model, rule):
     assert (rule, "error") in [(d.rule, d.severity.value) for d in lint(model, "tflite-micro").diagnostics]
+
+
+@pytest.mark.parametrize(("name", "consequence"), [("CONCATENATION", REFUSES), ("PACK", CRASHES)])
+def test_an_input_that_is_left_out_of_a_list(name, consequence):
+    graph = probe(name, "int8")
+    graph.operators[0].inputs[-1] = None
+    (finding,) = lint(graph, "tflite-micro").diagnostics
+    assert finding.rule == "malformed-operator"
+    assert consequence in finding.message

@@ -59,7 +59,7 @@ MISSING_SCALES = [
 ]
 ASSERTIONS = [
     Row(COMPARISONS, *for_types("int8 uint8", _scale_is_not_one)),
-    Row("EQUAL NOT_EQUAL", *for_types("int16", _scale_is_not_one)),
+    Row("EQUAL NOT_EQUAL", *for_types("int16", _scale_is_not_one, per_tensor(INPUTS))),
     Row("RESIZE_NEAREST_NEIGHBOR", values_at_least(1, the.SIZE)),
     Row(
         "ADD",
@@ -73,7 +73,8 @@ ASSERTIONS = [
         ),
     ),
     Row(
-        f"{COMPARISONS} BITWISE_XOR DIV FLOOR_DIV FLOOR_MOD LOGICAL_AND LOGICAL_OR POW RIGHT_SHIFT",
+        f"{COMPARISONS} BITWISE_XOR DIV FLOOR_DIV FLOOR_MOD LOGICAL_AND LOGICAL_OR POW RIGHT_SHIFT "
+        "SQUARED_DIFFERENCE SUB",
         rank_at_most(_MOST_BROADCAST_AXES, INPUTS).when("where shapes differ", _broadcasts_many_axes),
     ),
     # This kernel takes the type for granted, and writes past the end of anything narrower.

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from tflite_lint.model import Operator, format_shape, is_known
 from tflite_lint.rules.constraint import Constraint, constraint
+from tflite_lint.rules.indexing import fixed_values
 from tflite_lint.rules.operands import REEXPORT
+from tflite_lint.rules.output_shapes import is_spelled_out
+from tflite_lint.words import count
 
 
 def kernel_within_input(allows_empty_output: bool) -> Constraint:
@@ -64,6 +67,31 @@ def batch_axes_lead(op: Operator) -> str | None:
     if not is_known(batch_dims) or batch_dims <= 0 or batch_dims <= axis % max(op.input().rank, 1):
         return None
     return f"axis {axis} and batch_dims {batch_dims}"
+
+
+@constraint("shape-mismatch", "the stored output shape must be that of the slice", REEXPORT)
+def slice_fits_output(op: Operator) -> str | None:
+    """This kernel keeps a fully stated output shape, where others work it out anew."""
+    begin, size, output = fixed_values(op.input(1)), fixed_values(op.input(2)), op.output()
+    source, stored = op.input().shape, output.shape
+    if not len(begin) == len(size) == len(source) or not is_spelled_out(op) or not stored or output.dynamic_axes:
+        return None
+    sliced = tuple(room - start if n == -1 else n for room, start, n in zip(source, begin, size, strict=True))
+    return None if sliced == stored else f"a slice of {format_shape(sliced)} and output {format_shape(stored)}"
+
+
+@constraint("shape-mismatch", "the updates must hold one slice of the output for each index", REEXPORT)
+def updates_fit_indices(op: Operator) -> str | None:
+    indices, updates, shape = op.input(0), op.input(1), fixed_values(op.input(2))
+    if not shape or updates.shape == indices.shape[:-1] + shape[indices.dim(-1) :]:
+        return None
+    return f"updates {format_shape(updates.shape)} for indices {format_shape(indices.shape)} into {format_shape(shape)}"
+
+
+@constraint("shape-mismatch", "there must be one length for each entry of the batch axis", REEXPORT)
+def length_per_sequence(op: Operator) -> str | None:
+    lengths, batch = op.input(1).dim(0), op.input().dim(op.option("batch_dim", 0))
+    return None if lengths == batch else f"{count(lengths, 'length')} for batch {batch}"
 
 
 def joins_constant_scalars(op: Operator) -> bool:

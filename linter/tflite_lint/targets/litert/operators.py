@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from tflite_lint.model import Operator
+from tflite_lint.rules.constraint import constraint
 from tflite_lint.rules.detection import DETECTION
-from tflite_lint.rules.operands import input_count, no_gaps, output_count
+from tflite_lint.rules.operands import REEXPORT, input_count, no_gaps, output_count
 from tflite_lint.rules.options import count_matches_option, version_between
 from tflite_lint.targets.groups import BLOCK_MOVES, BROADCASTING, REDUCTIONS, RESIZES
 from tflite_lint.targets.stages import Row
+from tflite_lint.words import count
 
 NEWEST_VERSIONS = {
     1: """ADD_N ASSIGN_VARIABLE ATAN2 BITCAST BITWISE_XOR BROADCAST_ARGS BUCKETIZE CALL_ONCE CEIL COMPLEX_ABS CONV_3D
@@ -57,6 +60,11 @@ SUPPRESSIONS = "NON_MAX_SUPPRESSION_V4 NON_MAX_SUPPRESSION_V5"
 BLOCKWISE = "BATCH_MATMUL EMBEDDING_LOOKUP FULLY_CONNECTED"
 
 
+@constraint("malformed-operator", "there must be 5 inputs, counting a bias that is left out", REEXPORT)
+def _lists_five_inputs(op: Operator) -> str | None:
+    return None if len(op.inputs) == 5 else count(len(op.inputs), "input")
+
+
 def _takes(operators: str, least: int, most: int | None, outputs: int = 1) -> Row:
     return Row(operators, input_count(least, most), output_count(outputs))
 
@@ -100,7 +108,7 @@ OPERAND_COUNTS = [
     _takes("NON_MAX_SUPPRESSION_V5", 6, 6, outputs=3),
     _takes(DETECTION, 3, 3, outputs=4),
     Row("FULLY_CONNECTED", input_count(2, 3)),
-    Row("SVDF", input_count(3, 5)),
+    Row("SVDF", input_count(3, None), _lists_five_inputs),
     Row("ADD_N CONCATENATION DEPTHWISE_CONV_2D PACK", no_gaps),
     Row("CONCATENATION IF STABLEHLO_COMPOSITE", input_count(1, None)),
     Row("MIRROR_PAD", input_count(2, None)),

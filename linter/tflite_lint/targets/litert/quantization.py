@@ -24,7 +24,20 @@ from tflite_lint.targets.stages import Row
 
 _SOFTMAX_TOLERANCE = 1e-3
 _LOG2_TOLERANCE = 7e-4  # a thousandth of an octave
-_KEEPS_QUANTIZATION = same_quantization(INPUT, OUTPUT)
+
+
+def _same_scales(*operands: Operand) -> list[Constraint]:
+    """Kernels read per-axis scales as one scale of 0, which can only equal another such tensor's."""
+
+    def is_mixed(op: Operator) -> bool:
+        found = (tensor.quantization for operand in operands for tensor in operand.tensors(op))
+        return len({quantization.is_per_axis for quantization in found if quantization}) > 1
+
+    return [same_quantization(*operands), per_tensor(*operands).when("where one has a single scale", is_mixed)]
+
+
+def _fixed_output_scale(reciprocal: int, tolerance: float = 0.0) -> list[Constraint]:
+    return [output_scale_is(reciprocal, tolerance), per_tensor(OUTPUT)]
 
 
 def _symmetric_int16(*operands: Operand, of: Operand = INPUT) -> list[Constraint]:
@@ -161,20 +174,24 @@ IN_PREPARE = [
     Row("SUB SQUARED_DIFFERENCE", *for_types("int8 uint8", zero_points_fit_type(INPUTS, OUTPUT))),
     Row(
         "SOFTMAX",
-        *_from_and_to("int8", output_scale_is(256, _SOFTMAX_TOLERANCE), zero_point_is(-128, OUTPUT)),
-        *_from_and_to("int16", output_scale_is(32768, _SOFTMAX_TOLERANCE)),
+        *_from_and_to("int8", *_fixed_output_scale(256, _SOFTMAX_TOLERANCE), zero_point_is(-128, OUTPUT)),
+        *_from_and_to("int16", *_fixed_output_scale(32768, _SOFTMAX_TOLERANCE)),
     ),
-    Row("LOGISTIC", *for_types("int8 uint8", output_scale_is(256)), *for_types("int16", output_scale_is(32768))),
-    Row("TANH", *for_types("int16", output_scale_is(32768, _LOG2_TOLERANCE))),
+    Row(
+        "LOGISTIC",
+        *for_types("int8 uint8", *_fixed_output_scale(256)),
+        *for_types("int16", *_fixed_output_scale(32768)),
+    ),
+    Row("TANH", *for_types("int16", *_fixed_output_scale(32768, _LOG2_TOLERANCE))),
     Row(
         "LOG_SOFTMAX",
-        *for_types("int8 uint8", output_scale_is(16)),
+        *for_types("int8 uint8", *_fixed_output_scale(16)),
         *for_types("int8", zero_point_is(127, OUTPUT)),
         *for_types("uint8", zero_point_is(255, OUTPUT)),
     ),
     Row(
         "L2_NORMALIZATION",
-        *for_types("int8 uint8", output_scale_is(128)),
+        *for_types("int8 uint8", *_fixed_output_scale(128)),
         *for_types("int8", zero_point_is(0, OUTPUT)),
         *for_types("uint8", zero_point_is(128, OUTPUT)),
     ),
@@ -184,11 +201,11 @@ IN_PREPARE = [
             "for quantized input", _has_both_scales
         ),
     ),
-    Row(f"{BLOCK_MOVES} MIRROR_PAD", *for_types(QUANTIZED, _KEEPS_QUANTIZATION)),
-    Row("EXPAND_DIMS", _KEEPS_QUANTIZATION),
-    Row("PACK UNPACK", same_quantization(INPUTS, OUTPUTS)),
-    Row("CONCATENATION", *for_types("int8", same_quantization(INPUTS, OUTPUT))),
-    Row("FILL", same_quantization(the.VALUE, OUTPUT), *_symmetric_int16(the.VALUE, of=the.VALUE)),
+    Row(f"{BLOCK_MOVES} MIRROR_PAD", *for_types(QUANTIZED, *_same_scales(INPUT, OUTPUT))),
+    Row("EXPAND_DIMS", *_same_scales(INPUT, OUTPUT)),
+    Row("PACK UNPACK", *_same_scales(INPUTS, OUTPUTS)),
+    Row("CONCATENATION", *for_types("int8", *_same_scales(INPUTS, OUTPUT))),
+    Row("FILL", *_same_scales(the.VALUE, OUTPUT), *_symmetric_int16(the.VALUE, of=the.VALUE)),
     Row(
         "EMBEDDING_LOOKUP",
         _per_row_weights,
@@ -199,6 +216,6 @@ IN_PREPARE = [
 
 IN_EVAL = [
     Row("MUL", *_from_and_to("int16", zero_point_is(0, INPUTS, OUTPUT))),
-    Row("REDUCE_MAX REDUCE_MIN", *for_types(QUANTIZED, _KEEPS_QUANTIZATION)),
-    Row("PAD PADV2", *for_types(QUANTIZED, same_quantization(the.PAD_VALUE, OUTPUT), zero_points_fit_type(OUTPUT))),
+    Row("REDUCE_MAX REDUCE_MIN", *for_types(QUANTIZED, *_same_scales(INPUT, OUTPUT))),
+    Row("PAD PADV2", *for_types(QUANTIZED, *_same_scales(the.PAD_VALUE, OUTPUT), zero_points_fit_type(OUTPUT))),
 ]

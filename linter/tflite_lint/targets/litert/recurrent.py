@@ -19,6 +19,8 @@ _RNNS = "RNN UNIDIRECTIONAL_SEQUENCE_RNN"
 _WEIGHT_TYPES = "float32 int8 uint8"
 
 _INPUT_WEIGHTS = inputs_at("input weights", 1, 2, 3, 4)
+# A vector in place of a matrix stands for its diagonal.
+_RECURRENT_MATRICES = Operand("recurrent weights", lambda op: [t for t in op.inputs[5:9] if t and t.rank == 2])
 _GATE_BIASES = inputs_at("bias", 12, 13, 14, 15)
 _LSTM_STATE = inputs_at("state", 18, 19)
 # RNN and SVDF
@@ -69,7 +71,7 @@ def _cell_state_fits(op: Operator) -> str | None:
 )
 def _svdf_memory_fits(op: Operator) -> str | None:
     filters, rank, state = op.input(1).dim(0), op.option("rank", 0), op.input(4)
-    fits = rank and filters % rank == 0 and state.shape == (op.input().dim(0), filters * op.input(2).dim(1))
+    fits = rank > 0 and filters % rank == 0 and state.shape == (op.input().dim(0), filters * op.input(2).dim(1))
     return None if fits else f"state {format_shape(state.shape)} for {count(filters, 'filter')} of rank {rank}"
 
 
@@ -96,6 +98,7 @@ TYPES = [
 RANKS = [
     Row(_LSTMS, *_full_kernel(rank_is(2, _INPUT_WEIGHTS), rank_is(1, _GATE_BIASES))),
     Row(f"{_RNNS} SVDF", rank_is(2, _WEIGHTS, _STATE)),
+    Row(_RNNS, rank_is(2, inputs_at("recurrent weights", 2))),
     Row("UNIDIRECTIONAL_SEQUENCE_RNN BIDIRECTIONAL_SEQUENCE_LSTM BIDIRECTIONAL_SEQUENCE_RNN", rank_is(3, INPUT)),
 ]
 SIZES = [
@@ -106,10 +109,12 @@ SIZES = [
             same_shape(_INPUT_WEIGHTS),
             same_size((_GATE_BIASES, 0), (inputs_at("input weights", 4), 0)),
             _cell_state_fits,
+            same_shape(_RECURRENT_MATRICES),
             same_size((_GATE_BIASES, 0), (inputs_at("recurrent weights", 5, 8), 0)),
         ),
     ),
-    Row(f"{_RNNS} SVDF", same_size((INPUT, -1), (_WEIGHTS, 1))),
+    Row(_RNNS, same_size((INPUT, -1), (_WEIGHTS, 1))),
+    Row("SVDF", same_size((INPUT, 1), (_WEIGHTS, 1))),
     Row(_RNNS, same_size((_WEIGHTS, 0), (_BIAS, 0)), same_size((_STATE, -1), (_WEIGHTS, 0))),
     Row("SVDF", same_size((_WEIGHTS, 0), (_TIME_WEIGHTS, 0)), _svdf_memory_fits),
 ]

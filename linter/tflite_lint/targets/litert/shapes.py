@@ -17,7 +17,7 @@ from tflite_lint.rules.detection import DETECTION
 from tflite_lint.rules.indexing import axis_operand_exists, axis_option_exists, values_are, values_at_least
 from tflite_lint.rules.operands import BIAS, INPUT, INPUTS, WEIGHTS, inputs_at
 from tflite_lint.rules.shapes import broadcastable, rank_at_most, rank_between, rank_is, same_shape
-from tflite_lint.rules.types import for_types
+from tflite_lint.rules.types import for_types, int32_list
 from tflite_lint.targets.groups import BLOCK_MOVES, BROADCASTING, REDUCTIONS, RESIZES
 from tflite_lint.targets.litert import fits
 from tflite_lint.targets.litert.operators import POOLS, STABLEHLO_BINARY, SUPPRESSIONS, UNSORTED_SEGMENTS
@@ -59,6 +59,8 @@ RANKS = [
     Row("REVERSE_V2", rank_is(1, the.AXIS)),
     Row("BROADCAST_TO SPARSE_TO_DENSE", rank_is(1, the.SHAPE)),
     Row("BATCH_TO_SPACE_ND", values_at_least(0, the.BORDERS)),
+    Row(BLOCK_MOVES, values_at_least(1, the.BLOCK), int32_list(the.BLOCK)),
+    Row(UNSORTED_SEGMENTS, values_at_least(0, inputs_at("segment count", 2))),
     Row("TILE", values_at_least(0, the.MULTIPLES)),
     Row(
         "RFFT2D",
@@ -129,6 +131,7 @@ SIZES = [
     Row("RESHAPE", fits.new_shape_is_given, indexing.reshape_keeps_elements),
     Row("SQUEEZE", indexing.squeezed_axes_are_one),
     Row("SLICE", entry_per_axis(the.BEGIN, the.SLICE_SIZE), indexing.slice_within_input),
+    Row("SLICE", fits.slice_fits_output),
     Row("STRIDED_SLICE", same_shape(the.BEGIN, the.END)),
     Row("PAD PADV2 MIRROR_PAD", entry_per_axis(the.PADDINGS), size_is(2, (the.PADDINGS, 1))),
     Row("PAD PADV2", holds_values(1, the.PAD_VALUE)),
@@ -137,6 +140,7 @@ SIZES = [
     Row("TILE", entry_per_axis(the.MULTIPLES)),
     Row("DYNAMIC_UPDATE_SLICE", entry_per_axis(the.START), fits.update_fits_input),
     Row("BROADCAST_TO", indexing.broadcasts_to_shape),
+    Row("SCATTER_ND", fits.updates_fit_indices),
     Row(BLOCK_MOVES, entry_per_axis(the.BLOCK, the.BORDERS, spatial=True), size_is(2, (the.BORDERS, 1))),
     Row("SPACE_TO_BATCH_ND", indexing.blocks_divide_space),
     Row("BATCH_TO_SPACE_ND", indexing.blocks_divide_batch),
@@ -154,6 +158,7 @@ SIZES_IN_EVAL = [
     Row("TRANSPOSE_CONV", agreement.transposed_shape_fits),
     Row("GATHER", indexing.indices_within(1, 0, lambda op: op.option("axis", 0))),
     Row("EMBEDDING_LOOKUP", indexing.indices_within(0, 1, lambda _: 0)),
+    Row("REVERSE_SEQUENCE", fits.length_per_sequence),
     Row(f"SEGMENT_SUM {UNSORTED_SEGMENTS}", same_size((INPUT, 0), (the.SEGMENT_IDS, 0))),
     Row(DETECTION, size_is(1, (_BOXES, 0)), same_size((_BOXES, 1), (_SCORES, 1))),
 ]

@@ -145,7 +145,7 @@ IN_PREPARE = [
     Row("WHERE", type_in(f"bool float32 int8 uint8 {INDEX} uint32", the.CONDITION)),
     Row("PAD PADV2", same_type(INPUT, the.PAD_VALUE, OUTPUT), type_in(f"{INDEX} int8 int16 bool", the.PADDINGS)),
     Row("MIRROR_PAD", type_in(INDEX, the.PADDINGS)),
-    Row("SLICE", type_in(INDEX, the.BEGIN, the.SLICE_SIZE)),
+    Row("SLICE", type_in(INDEX, the.BEGIN, the.SLICE_SIZE), same_type(the.BEGIN, the.SLICE_SIZE)),
     Row("STRIDED_SLICE", type_in("int32", the.BEGIN, the.END, the.STRIDES)),
     Row("TILE", type_in(INDEX, the.MULTIPLES)),
     Row("BROADCAST_TO", type_in(INDEX, the.SHAPE)),
@@ -163,6 +163,7 @@ IN_PREPARE = [
         type_in("float32", inputs_at("boxes", 0), inputs_at("scores", 1), inputs_at("thresholds", 3, 4, 5)),
         type_in("int32", inputs_at("output size", 2)),
     ),
+    Row("UNIQUE", type_in(INDEX, the.INDEX_OUTPUT)),
     Row("SKIP_GRAM", type_in("string", INPUT, OUTPUT)),
     Row("CUSTOM:AudioSpectrogram CUSTOM:Mfcc", type_in("float32", INPUT, OUTPUT)),
 ]

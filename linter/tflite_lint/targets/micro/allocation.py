@@ -25,6 +25,7 @@ from tflite_lint.rules.operands import (
     constant,
     input_count,
     inputs_at,
+    no_gaps,
     output_count,
 )
 from tflite_lint.rules.options import activation_in, one_resize_mode, option_at_least
@@ -109,6 +110,7 @@ OPERANDS = Table(
         Row("RESHAPE", input_count(1, 2), output_count(1)),
         Row(f"ADD ADD_N DIV FILL FULLY_CONNECTED MIRROR_PAD PRELU SPLIT SUB {COMPARISONS}", input_count(2, None)),
         Row("AVERAGE_POOL_2D CONCATENATION IF LOGISTIC MAX_POOL_2D RELU RELU6", input_count(1, None)),
+        Row("CONCATENATION", no_gaps),
         Row("SPLIT_V", input_count(3, 3)),
         Row("SVDF", input_count(5, 5), output_count(1)),
         Row("UNIDIRECTIONAL_SEQUENCE_LSTM", _all_lstm_inputs, input_count(1, None), output_count(1)),

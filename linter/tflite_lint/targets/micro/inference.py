@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tflite_lint.rules.indexing import adjacent_axes, axis_operand_exists, indices_within, values_are
-from tflite_lint.rules.operands import AXIS, BIAS, INPUT, INPUTS, OUTPUT, TRANSPOSED_INPUT, inputs_at
+from tflite_lint.rules.operands import AXIS, BIAS, INPUT, INPUTS, OUTPUT, TRANSPOSED_INPUT, inputs_at, no_gaps
 from tflite_lint.rules.quantization import same_quantization
 from tflite_lint.rules.shapes import rank_at_most
 from tflite_lint.rules.types import for_types, same_type, type_combination, type_in
@@ -50,6 +50,7 @@ FAILURES = Table(
 ABORTS = Table(
     Consequence.CRASH,
     [
+        Row("PACK", no_gaps),
         Row("PRELU", *for_types("float32", rank_at_most(4, INPUTS, OUTPUT))),
         Row("SLICE", rank_at_most(5, INPUT)),
         Row("DEPTH_TO_SPACE RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR SPACE_TO_DEPTH", rank_at_most(4, OUTPUT)),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from typing import Any
 
 from tflite_lint.model import Operator, exceeds, format_shape, is_known
 from tflite_lint.rules.constraint import Constraint, constraint, where_known
@@ -12,6 +13,7 @@ from tflite_lint.targets.ethos_u.view import data_input, input_shape, output_sha
 from tflite_lint.targets.groups import RESHAPES
 
 _LARGEST_WEIGHT = 255  # once its zero point is taken off
+_SLICE = 1 << 20
 # The optional inputs of an LSTM that belong to a variant.
 _LSTM_VARIANTS = {"peephole weights": (9, 10, 11), "a projection": (16, 17), "layer normalization": (20, 21, 22, 23)}
 _LSTM_GATE_WEIGHTS = range(1, 9)
@@ -38,6 +40,12 @@ def has_run_time_weights(op: Operator) -> bool:
     return not op.input(1).is_constant
 
 
+def _absolute_sum(row: Any, zero_point: int) -> int:
+    """In slices, since widening a whole row takes 16 bytes of memory for each weight."""
+    slices = (row[start : start + _SLICE] for start in range(0, len(row), _SLICE))
+    return sum(int(abs(part.astype("int64") - zero_point).sum()) for part in slices)
+
+
 def weight_sum_at_most(for_8_bit: int, for_16_bit: int) -> Constraint:
     @constraint(
         "unsupported-weights",
@@ -57,7 +65,7 @@ def weight_sum_at_most(for_8_bit: int, for_16_bit: int) -> Constraint:
         rows = weights.array.reshape(-1, channels).T if is_depthwise else weights.array.reshape(channels, -1)
         points = weights.quantization.zero_points if weights.quantization else ()
         points = points if len(points) == channels else (weights.zero_point,) * channels
-        largest = max(int(abs(row.astype("int64") - point).sum()) for row, point in zip(rows, points, strict=True))
+        largest = max(_absolute_sum(row, point) for row, point in zip(rows, points, strict=True))
         return f"weights that add up to {largest:,}" if largest > limit else None
 
     return check
