@@ -35,9 +35,11 @@ def main() -> int:
     resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY, _MOST_MEMORY))
     signal.signal(signal.SIGPROF, _interrupt)
     faulthandler.enable()
+    faulthandler.register(signal.SIGVTALRM, chain=True)
+    _KEPT.mkdir(parents=True, exist_ok=True)
     kinds: Counter[str] = Counter()
     failures = 0
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(prefix="current-", dir=_KEPT) as folder:
         for number in range(arguments.inputs):
             case = make_input(arguments.seed, number, arguments.kind)
             kinds[case.kind] += 1
@@ -58,12 +60,15 @@ def _interrupt(*_: object) -> None:
 
 def _timed(case: Input, folder: Path) -> str | None:
     signal.setitimer(signal.ITIMER_PROF, _MOST_SECONDS)
+    # A loop inside C cannot be interrupted. This ends the campaign with its stack, and leaves the input in `folder`.
+    signal.setitimer(signal.ITIMER_VIRTUAL, 2 * _MOST_SECONDS)
     try:
         return failure_of(case, folder)
     except _Hang:
         return f"still running after {_MOST_SECONDS} s"
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def _keep(case: Input, name: str) -> Path:

@@ -37,6 +37,8 @@ _LONGEST_DECLARATION = 2000
 def read_c_arrays(text: bytes) -> Contents:
     if text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as `xxd -i > model.cc` writes in PowerShell
         text = text.decode("utf-16", errors="replace").encode()
+    if b"\n" not in text:
+        text = text.replace(b"\r", b"\n")
     return _Scanner(text.removeprefix(codecs.BOM_UTF8)).scan()
 
 

@@ -11,7 +11,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from tflite_lint.diagnostics import Diagnostic, FileReport, ModelReport, Severity, across_targets
 from tflite_lint.model import Model, Span
 from tflite_lint.reporters.matrix import matrix_lines
-from tflite_lint.reporters.places import name_model, name_operator, name_operators, name_span, needs_operators
+from tflite_lint.reporters.places import (
+    for_a_log,
+    name_model,
+    name_operator,
+    name_operators,
+    name_span,
+    needs_operators,
+)
 from tflite_lint.targets import all_targets
 from tflite_lint.words import count, listing, printable
 
@@ -29,7 +36,7 @@ def render_text(reports: Sequence[FileReport], colour: bool = False, width: int 
     """Without a width nothing is wrapped, so that a log can be searched line by line."""
     chosen = {tuple(result.target for result in model.targets) for report in reports for model in report.models}
     lines = matrix_lines(reports) if chosen == {all_targets()} else _Writer(colour, width).lines(reports)
-    return "".join(f"{line}\n" for line in lines)
+    return "".join(f"{for_a_log(line)}\n" for line in lines)
 
 
 class _Writer:

@@ -1,0 +1,25 @@
+"""A small share of what `python -m conformance.fuzzing` runs."""
+
+import pytest
+
+from conformance.fuzzing.inputs import KINDS, Input, make_input
+from conformance.fuzzing.trial import failure_of
+from samples import clean
+from tflite_lint.targets.assessment import Assessment
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_damaged_input_is_checked_or_refused(kind, tmp_path):
+    failures = {number: failure_of(make_input(0, number, kind), tmp_path) for number in range(100)}
+    assert {number: failure for number, failure in failures.items() if failure} == {}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_seed_gives_the_same_input_again(kind):
+    assert make_input(1, 1, kind) == make_input(1, 1, kind) != make_input(2, 1, kind)
+
+
+def test_the_fuzzer_notices_a_check_that_raises(tmp_path, monkeypatch):
+    monkeypatch.setattr(Assessment, "check", lambda *_: 1 // 0)
+    case = Input("structure", {"m.tflite": clean().to_bytes()}, ("litert",), has_every_reporter=False)
+    assert "ZeroDivisionError" in failure_of(case, tmp_path)
