@@ -20,6 +20,7 @@ _SETTINGS = {
     "int8": (_CALIBRATE, _INT8, _ENDS.format("int8")),
     "uint8": (_CALIBRATE, _INT8, _ENDS.format("uint8")),
     "16x8": (_CALIBRATE, _INT16, _ENDS.format("int16")),
+    "mixed": (_CALIBRATE, _INT16.replace("]", ", tf.lite.OpsSet.TFLITE_BUILTINS]")),
     "floatio": (_CALIBRATE,),
     "dynamic": (_OPTIMIZE,),
     "fp16": (_OPTIMIZE, "converter.target_spec.supported_types = [tf.float16]"),

@@ -176,3 +176,15 @@ def test_sizes_from_data_give_no_warning_where_known_ones_give_none(check, shape
 def test_a_default_of_none_stands_for_a_count_that_callers_give(check):
     checked = check("def build(shape=None, n=None): return keras.Sequential([keras.Input(shape), layers.Dense(n)])")
     assert (checked.models, checked.loud) == ([["FULLY_CONNECTED"]], [])
+
+
+@pytest.mark.parametrize("ending", ["", "tf.saved_model.save(Net(), 'saved')"])
+def test_a_module_is_checked_without_its_converter(check, ending):
+    checked = check(f"""
+        class Net(tf.Module):
+            @tf.function(input_signature=[tf.TensorSpec([None, 4])])
+            def run(self, x):
+                return tf.nn.elu(tf.tanh(x))
+        {ending}
+    """)
+    assert checked.text_at(checked.warning.span) == "tf.nn.elu(tf.tanh(x))"

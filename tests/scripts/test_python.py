@@ -60,7 +60,7 @@ def test_a_value_that_the_source_leaves_open_gives_no_warning(check, code):
     "code",
     [
         "from absl import flags\nflags.DEFINE_integer('hop', 4, '')\ns = flags.FLAGS.hop",
-        "import argparse as a\np = a.ArgumentParser()\np.add_argument('-s', type=int, default='4')\ns = p.parse_args().s",
+        "import argparse as a\np = a.ArgumentParser()\np.add_argument('-s', default=4)\ns = p.parse_args().s",
         "import click\n@click.option('--the-hop', default=4)\ndef f(the_hop): return the_hop\ns = f()",
     ],
 )

@@ -128,7 +128,14 @@ class _Pass:
                 span = (model.site if model and model.site.scope.source.is_checked else conversion.site).span
                 found.append(Traced(conversion.graph, name or self._name_of(conversion.source), span, conversion))
                 self._covered.update(conversion.graph.layers)
-        for model in [] if found else reversed(library.models[first_model:][-_MOST_MODELS:]):
+        entry_points, library.entry_points = library.entry_points, []
+        if found:
+            return found
+        for function, site in entry_points:
+            with self._guarded():
+                if graph := self._graph_of(function, site):
+                    found.append(Traced(graph, name or "function", site.span, None))
+        for model in reversed(library.models[first_model:][-_MOST_MODELS:]):
             with self._guarded():
                 if model not in self._covered and (graph := self._graph_of(model.face, model.site)):
                     found.insert(0, Traced(graph, name or self._name_of(model.face), self._place_of(model), None))

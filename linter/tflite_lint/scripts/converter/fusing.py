@@ -200,6 +200,6 @@ def fuse_activation(node: Node) -> Value | None:
     if x.node and node.name in (x.node.name, x.node.activation):
         return x
     before = only_from(x, *_TAKE_ACTIVATION) or x.made_by("FULLY_CONNECTED")
-    if before is None or before.activation != "NONE":
+    if before is None or before.activation != "NONE" or (before.name == "TRANSPOSE_CONV" and not before.inputs[3]):
         return None
     return remade(before, absorbing=node, fused_activation_function=node.name)

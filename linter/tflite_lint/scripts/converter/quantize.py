@@ -11,6 +11,7 @@ from tflite_lint.model.graph import UNKNOWN_PREFIX
 from tflite_lint.scripts.converter.fusing import WEIGHTED
 from tflite_lint.scripts.converter.graph import Function, Node, Value
 from tflite_lint.scripts.converter.rewriting import constant_identity
+from tflite_lint.scripts.converter.shapes import COMPARISONS
 from tflite_lint.settings import QuantizationMode
 
 LSTM = "UNIDIRECTIONAL_SEQUENCE_LSTM"
@@ -60,9 +61,9 @@ _HAVE_INTEGER_FORM = _SAME_SCALE | frozenset(
     ONE_HOT PRELU REDUCE_PROD RELU RELU6 RELU_N1_TO_1 RSQRT SHAPE SOFTMAX SQRT SQUARED_DIFFERENCE SUB SUM TANH
     TRANSPOSE_CONV {LSTM}""".split()
 )
-_ONLY_INT8 = frozenset(
-    f"""BATCH_TO_SPACE_ND DEPTH_TO_SPACE DIV HARD_SWISH L2_NORMALIZATION LOG_SOFTMAX ONE_HOT PRELU RELU_N1_TO_1
-    SPACE_TO_BATCH_ND SPACE_TO_DEPTH SQRT {LSTM}""".split()
+_ONLY_INT8 = COMPARISONS | frozenset(
+    f"""ARG_MAX ARG_MIN DEPTH_TO_SPACE DIV HARD_SWISH L2_NORMALIZATION LOG_SOFTMAX ONE_HOT PRELU RELU_N1_TO_1 SELECT_V2
+    SPACE_TO_DEPTH SQRT TOPK_V2 {LSTM}""".split()
 )
 # The scale and zero point of an int8 output that the operator fixes.
 _FIXED_OUTPUT = {
@@ -250,7 +251,7 @@ class _Integers:
     def _float(self, value: Value, reader: Node | None) -> Value:
         if value.dtype == _FLOAT:
             return value
-        if value not in self._as_float:
+        if value not in self._as_float or self._type == "int16":  # the quantizer for 16 bits shares none
             self._as_float[value] = _converted("DEQUANTIZE", value, _FLOAT, None, reader or value.node)
         return self._as_float[value]
 

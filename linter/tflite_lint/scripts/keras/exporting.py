@@ -178,7 +178,10 @@ def save_model(call: Call) -> None:
             )
         )
         saved = given and Concrete(unfrozen, given.args)
-    save(session_of(call), path, saved if signatures is None else concrete_of(signatures, call.site))
+    saved = saved if signatures is None else concrete_of(signatures, call.site)
+    save(session_of(call), path, saved)
+    if model is None:
+        session_of(call).entry_points.append((saved, call.site))
 
 
 def saved_at(path: Any, call: Call) -> Any:

@@ -173,7 +173,7 @@ class Library(Session):
         name = getattr(callee, "name", None)
         name = name.rpartition(".")[2] if isinstance(name, str) else "call"
         result = self.unfollowed(name, call)
-        return Opaque(name, site=call.site) if result is UNKNOWN else result
+        return Opaque(name) if result is UNKNOWN else result
 
     def undecided(self, test: Any, site: Site) -> None:
         if isinstance(test, Value) and test.builder:

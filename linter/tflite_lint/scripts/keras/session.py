@@ -58,6 +58,7 @@ class Session:
     applied: list[Layer] = field(default_factory=list)
     models: list[Model] = field(default_factory=list)
     saved: dict[str | None, Any] = field(default_factory=dict)  # by path; None is the latest of all
+    entry_points: list[tuple[Any, Site]] = field(default_factory=list)  # functions that the script saves
     converters: list[Converter] = field(default_factory=list)
     conversions: list[Conversion] = field(default_factory=list)
     needs_legacy: bool = False  # the script uses something that works only with tf_keras

@@ -26,9 +26,9 @@ class Raised(Exception):
 class Opaque(Placeholder):
     """An unknown value with a name: a module that is not the project's, or something got from one."""
 
-    def __init__(self, name: str, is_import: bool = False, site: Site | None = None) -> None:
+    def __init__(self, name: str, is_import: bool = False) -> None:
         super().__init__(UnknownValueError)
-        self.name, self.is_import, self.site = name, is_import, site
+        self.name, self.is_import = name, is_import
 
 
 @dataclass(eq=False, slots=True)
