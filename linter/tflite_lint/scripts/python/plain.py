@@ -13,6 +13,7 @@ from tflite_lint.model import UNKNOWN, UnknownValueError, is_known
 from tflite_lint.scripts.python.values import MISSING, Call, Host, Instance, Native
 
 LONGEST = 20_000
+_LONGEST_RANGE = 1_000_000
 _LARGEST_NUMBER = 1 << 128
 _WIDE_FORMAT = re.compile(r"[:%][^}%]{0,4}(\d{4}|\*|\{)")
 SCALARS = (int, float, str, bytes, type(None), PurePosixPath)
@@ -79,6 +80,8 @@ def weigh(value: Any, limit: int = LONGEST) -> int:
 
 
 def bounded(value: Any) -> Any:
+    if isinstance(value, range):
+        return UNKNOWN if value[_LONGEST_RANGE:] else value
     if isinstance(value, int):
         return value if abs(value) < _LARGEST_NUMBER else UNKNOWN
     if isinstance(value, PurePosixPath):
