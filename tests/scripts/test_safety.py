@@ -40,6 +40,7 @@ def test_yaml_cannot_run_code(check, tmp_path):
         "t = ()\nfor _ in range(60): t = (t, t)\nd = {t: 1}; t == (t, t); str(t); f'{t}'; {t}",
         "x = f'{1:999999999999}'; y = '%999999999999d' % 1; z = '{:999999999999}'.format(1)",
         "x = [i for i in range(10**12)]; y = sum(range(10**12)); 0.5 in range(10**12)",
+        "open('m', range(10**12))",
         "x = []; x.append(x); y = x == [x]; import copy; copy.deepcopy(x)",
     ],
 )

@@ -13,7 +13,7 @@ from tflite_lint.targets import load_target
 from tflite_lint.words import count, listing
 
 FIX_BATCH_SIZE = "fix the batch size before converting, with Input(..., batch_size=1)"
-_AVOID_LOOP = "set unroll=True, or use the LSTM layer of tf_keras with a batch size of 1, which becomes one operator"
+_OR_FUSE = ", or use the LSTM layer of tf_keras with a batch size of 1, which becomes one operator"
 _FIX_SIZES = "give the input fixed sizes before converting, such as Input((96, 96, 3), batch_size=1)"
 _OF_WHOLE_MODEL = ("float-model", "hybrid-model", "boundary-conversion")
 _MOST_RELATED = 8
@@ -66,9 +66,8 @@ class Merger:
             message = f"{reason}: {_consequence(flex, operators)}"
             return replace(flex, message=message, help=FIX_BATCH_SIZE, fixes=self.batch_fixes)
         message = f"{origin.layer} becomes a loop (WHILE): {_consequence(first, operators)}"
-        return replace(
-            first, rule="unsupported-operator", message=message, help=_AVOID_LOOP, span=origin.span, fixes=()
-        )
+        advice = "set unroll=True" + (_OR_FUSE if load_target(first.target or "").takes_fused_lstm else "")
+        return replace(first, rule="unsupported-operator", message=message, help=advice, span=origin.span, fixes=())
 
     @property
     def _open_inputs(self) -> list[Spec]:

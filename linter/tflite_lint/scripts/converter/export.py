@@ -42,7 +42,7 @@ def convert(function: Function, scheme: Scheme, name: str | None, span: Span) ->
             for use in node.uses:
                 positions.setdefault(use, []).append((graph, index))
     layers = (Layer(use.origin, tuple(map(_signature, use.shapes)), tuple(found)) for use, found in positions.items())
-    subgraphs = tuple(_Writer(parts, versions).subgraph(index) for index in range(len(parts)))
+    subgraphs = tuple(_Writer(parts, versions, scheme).subgraph(index) for index in range(len(parts)))
     return Model(subgraphs, name=name, span=span, layers=tuple(layers))
 
 
@@ -67,8 +67,9 @@ def _signature(shape: Shape, open_size: int = -1) -> Any:
 
 
 class _Writer:
-    def __init__(self, parts: list[Function], versions: dict[str, int]) -> None:
+    def __init__(self, parts: list[Function], versions: dict[str, int], scheme: Scheme) -> None:
         self._parts, self._versions = parts, versions
+        self._shapes_scalars = scheme.activations != "int16"  # the quantizer for 16 bits writes no empty shape
         self._tensors: dict[Hashable, Tensor] = {}
 
     def subgraph(self, index: int) -> Subgraph:
@@ -101,6 +102,7 @@ class _Writer:
                 data=value.data if value.is_constant else None,
                 buffer=index + 1,
                 is_variable=value.is_variable,
+                has_shape=self._shapes_scalars or not is_known(value.shape) or value.rank > 0,
             )
         return self._tensors[key]
 
