@@ -7,7 +7,7 @@ from tflite_lint.rules.constraint import Constraint, constraint
 from tflite_lint.rules.operands import INPUT, Operand, first_found, names_of
 from tflite_lint.words import either, listing
 
-ONE_WAY = "convert the whole model in one way: all float32, or all int8 with a representative_dataset"
+ONE_WAY = "convert the whole model in one way: all int8 with a representative_dataset, or all float32"
 
 
 def _way_to(allowed: list[str], operands: tuple[Operand, ...]) -> str:

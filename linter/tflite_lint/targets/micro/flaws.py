@@ -29,7 +29,7 @@ ON_LOADING = (
 
 
 def refuse_bad_scales(assessment: Assessment) -> None:
-    """A scale of zero, below zero or infinity is refused by the operators that list a demand on their scales."""
+    """A scale that is zero, negative or infinite is refused only by operators that list a demand on their scales."""
     for flaw in assessment.flaws:
         broken = (violation.constraint.rule for op in flaw.operators for violation in assessment.violations_of(op))
         if flaw.kind in _BAD_SCALES and any(rule in _ABOUT_SCALES for rule in broken):

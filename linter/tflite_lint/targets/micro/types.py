@@ -105,7 +105,7 @@ def _no_uint8(op: Operator) -> str | None:
 
 
 def refuse_uint8(assessment: Assessment) -> None:
-    """A quantized model must compute in int8 or int16. It may have uint8 inputs and outputs, but no more."""
+    """A quantized model must compute in int8 or int16. Only its inputs and outputs may be uint8."""
     legacy = []
     for op in assessment.model.operators:
         if op.name in _KERNELS and still_taken(assessment, op):

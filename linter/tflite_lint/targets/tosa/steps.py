@@ -37,7 +37,7 @@ _IN_SHORT = {
         "takes int8 with int4 or int8 weights, int16 with int8 weights, or one float type of up to 32 bits throughout",
     ),
 }
-_KEEP_FLOAT = "keep this step in float, by putting it on the quantizer's deny list, or move it out of the model"
+_KEEP_FLOAT = "keep this step in float (denylisted_ops of the QuantizationDebugger), or move it out of the model"
 _ADVICE = {
     "ARG_MAX": "pass output_type=tf.int32 to tf.argmax",
     "ARG_MIN": "pass output_type=tf.int32 to tf.argmin, and give it float values",

@@ -7,8 +7,7 @@ import math
 from tflite_lint.model import Operator, Tensor, format_shape
 from tflite_lint.rules.constraint import Constraint, constraint, where_known
 from tflite_lint.rules.operands import REEXPORT
-from tflite_lint.rules.quantization import REQUANTIZE
-from tflite_lint.rules.types import ONE_WAY
+from tflite_lint.rules.quantization import QUANTIZE_FULLY, REQUANTIZE
 from tflite_lint.targets.ethos_u.view import Shape, broadcast, data_input, padded
 from tflite_lint.words import count, listing
 
@@ -93,7 +92,7 @@ def elementwise_output(op: Operator) -> str | None:
 @constraint(
     "type-mismatch",
     "signed input needs signed output, and unsigned input needs the same type or int32",
-    ONE_WAY,
+    QUANTIZE_FULLY,
 )
 def matching_sign(op: Operator) -> str | None:
     source, result = op.input().type, op.output().type

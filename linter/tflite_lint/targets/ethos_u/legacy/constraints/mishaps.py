@@ -5,9 +5,10 @@ from __future__ import annotations
 from tflite_lint.model import Operator, Tensor, format_shape
 from tflite_lint.rules.constraint import Constraint, constraint, where_known
 from tflite_lint.rules.indexing import fixed_values
+from tflite_lint.targets.ethos_u.constraints.resizing import aligns_corners
 from tflite_lint.targets.ethos_u.constraints.windows import group_count
 from tflite_lint.targets.ethos_u.legacy.constraints.movement import slice_range
-from tflite_lint.targets.ethos_u.legacy.constraints.resizing import aligns_corners, interpolates
+from tflite_lint.targets.ethos_u.legacy.constraints.resizing import interpolates
 from tflite_lint.targets.ethos_u.legacy.operators import BINARY, SLICES, UNARY
 from tflite_lint.targets.ethos_u.view import data_input
 from tflite_lint.words import listing
