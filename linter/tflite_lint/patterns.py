@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -22,7 +23,9 @@ class Patterns:
             from pathspec import GitIgnoreSpec  # most runs have no patterns, and skip the import
 
             try:
-                self._spec = GitIgnoreSpec.from_lines(lines)
+                with warnings.catch_warnings():
+                    warnings.simplefilter("ignore", FutureWarning)  # about the regular expression that `[[]` becomes
+                    self._spec = GitIgnoreSpec.from_lines(lines)
             except re.error as error:
                 raise ValueError(f"a pattern cannot be used ({error.msg})") from None
 

@@ -18,7 +18,7 @@ _ENTRIES_FOR_FREE = 1 << 20
 _VISITS_PER_BYTE = 16
 _VISITS_FOR_FREE = 1 << 22
 _WEIGHTS_PER_VISIT = 256  # numpy goes through these, and an unrolled loop uses the same ones hundreds of times
-_WEIGHTED = ("CONV", "DEPTHWISE", "TRANSPOSE_CONV", "FULLY", "BATCH_MATMUL", "EMBEDDING", "CUSTOM", "STABLEHLO")
+_WEIGHTED = ("CONV", "DEPTHWISE", "TRANSPOSE_CONV", "FULLY", "BATCH_MATMUL", "EMBEDDING", "STABLEHLO")
 
 
 def refuse_above(limit: int, found: int, what: str) -> None:
@@ -45,6 +45,8 @@ class Meter:
             )
 
     def operands(self, op: Operator) -> None:
+        if op.is_custom:  # no rule reads its constants, and all that Vela compiles share one
+            return
         for position, tensor in enumerate((*op.inputs, *op.outputs)):
             if tensor is None:
                 continue

@@ -8,6 +8,7 @@ from tflite_lint.model import Model, Operator
 
 NODE_WIDTH, NODE_HEIGHT = 200, 44
 MOST_OPERATORS = 5000  # past this, layout takes minutes and the picture helps nobody
+MOST_ROWS_PASSED = 10_000  # by all connections together; Graphviz adds a hidden node for each
 _POINTS_PER_INCH = 72
 # The limits bound Graphviz's search for fewer crossings and straighter lines.
 _ATTRIBUTES = "ranksep=0.28 nodesep=0.25 splines=polyline nslimit=2 nslimit1=2 mclimit=0.5"
@@ -29,6 +30,8 @@ class Layout:
 def lay_out(model: Model) -> Layout:
     if len(model.operators) > MOST_OPERATORS:
         raise NoLayoutError(f"A graph of more than {MOST_OPERATORS:,} operators is not drawn.")
+    if _rows_passed(model) > MOST_ROWS_PASSED:
+        raise NoLayoutError("A graph with so many long connections is not drawn.")
     try:
         import pygraphviz
     except ImportError:
@@ -43,6 +46,18 @@ def lay_out(model: Model) -> Layout:
     centres = {int(row[1]): point(*row[2:4]) for row in rows if row[0] == "node"}
     edges = [[point(*row[4 + 2 * i : 6 + 2 * i]) for i in range(int(row[3]))] for row in rows if row[0] == "edge"]
     return Layout((width, height), [centres[number] for number in range(len(model.operators))], edges)
+
+
+def _rows_passed(model: Model) -> int:
+    """An estimate, which takes each operator to sit just above its first reader."""
+    rows: dict[Operator, int] = {}
+    readers: dict[Operator, list[Operator]] = {}
+    for op in model.operators:
+        before = dict.fromkeys(op.graph.predecessors(op))
+        rows[op] = 1 + max((rows.get(source, 0) for source in before), default=0)
+        for source in before:
+            readers.setdefault(source, []).append(op)
+    return sum(abs(rows[reader] - rows[group[0]]) for group in readers.values() for reader in group)
 
 
 def _dot(model: Model) -> str:
