@@ -83,7 +83,7 @@ def _rewire(random: Random, graph: Graph, op: OperatorSpec) -> None:
     """Missing and surplus operands, and cycles."""
     operands: Any = random.choice((op.inputs, op.inputs, op.inputs, op.outputs, graph.inputs, graph.outputs))
     at = random.randrange(len(operands) + 1)
-    others = ([], [], [None], [9999], [random.choice(graph.tensors)], [_operand(random, op)], operands[:] * 2)
+    others: Any = ([], [], [None], [9999], [random.choice(graph.tensors)], [_operand(random, op)], operands[:] * 2)
     operands[at : at + random.choice((0, 1, 1, 9))] = random.choice(others)
 
 
