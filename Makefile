@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-browser conformance reference
+.PHONY: demo test lint test-browser conformance reference fuzz
 
 demo: .venv/has-core
 	$(BIN)/tflite-lint check examples
@@ -14,6 +14,9 @@ test-browser: .venv/has-browser
 
 conformance: .venv/has-core
 	$(BIN)/python -m conformance score
+
+fuzz: .venv/has-core
+	$(BIN)/python -m conformance.fuzzing --inputs 200000 --seed 1
 
 reference: .venv/has-core
 	$(BIN)/python -m tflite_lint.reporters.reference docs/reference

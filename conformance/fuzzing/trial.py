@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from conformance.fuzzing.inputs import Input
+from tflite_lint.checking import check_file
 from tflite_lint.config import SettingsResolver
-from tflite_lint.engine import check_file
 from tflite_lint.options import SettingsError
 from tflite_lint.reporters.github import render_github
 from tflite_lint.reporters.html import render_html

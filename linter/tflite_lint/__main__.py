@@ -15,8 +15,10 @@ def run() -> int:
     if bindings := find_spec("tflite"):
         sys.modules["tflite"] = module_from_spec(bindings)
 
-    from tflite_lint.cli import main
-
+    try:
+        from tflite_lint.cli import main
+    except KeyboardInterrupt:  # from here on, main() sees to it
+        return 130
     status = main()
     gc.freeze()  # spares the collection at exit
     return status

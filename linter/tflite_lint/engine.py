@@ -1,4 +1,4 @@
-"""Runs the chosen targets over a model or a file."""
+"""Runs the chosen targets over a model, and applies the settings to what they find."""
 
 from __future__ import annotations
 
@@ -7,15 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from tflite_lint import baseline
-from tflite_lint.config import SettingsResolver
 from tflite_lint.diagnostics import Diagnostic, FileReport, ModelReport, Severity
 from tflite_lint.findings.budgets import check_budgets
 from tflite_lint.findings.diagnose import diagnose, diagnose_flaws
 from tflite_lint.findings.grouping import group
-from tflite_lint.findings.pairing import pair, point_at_source
 from tflite_lint.findings.summary import summarize
-from tflite_lint.findings.wording import word_wrong_length
-from tflite_lint.formats import SCRIPT_SUFFIXES, UnreadableError, read_file
 from tflite_lint.model import Model
 from tflite_lint.options import SettingsError
 from tflite_lint.rules.flaws import find_flaws
@@ -24,58 +20,7 @@ from tflite_lint.targets import load_target
 from tflite_lint.targets.assessment import Assessment, SourceFile, TargetSettings
 
 _WORST_FIRST = list(Severity)
-_BUG = "A check failed through a bug in tflite-lint ({}); please report it, with this file."
-
-
-def check_file(path: str, resolver: SettingsResolver) -> FileReport:
-    """Raises SettingsError. Whatever is wrong with the file itself is in the report."""
-    try:
-        if path.lower().endswith(SCRIPT_SUFFIXES):
-            return _check_script(path, resolver)
-        return _check_models(path, resolver)
-    except UnreadableError as error:
-        return FileReport(path, error=str(error))
-    except SettingsError:
-        raise
-    except Exception as error:  # one file must not end the run
-        return FileReport(path, error=_BUG.format(f"{type(error).__name__}: {error}"))
-
-
-def _check_script(path: str, resolver: SettingsResolver) -> FileReport:
-    from tflite_lint.script_engine import check_script
-
-    return check_script(path, resolver)
-
-
-def _check_models(path: str, resolver: SettingsResolver) -> FileReport:
-    settings, contents = resolver.settings_for(Path(path)), read_file(Path(path))
-    report = file_report(path, (_placed(check_model(model, settings)) for model in contents.models), settings)
-    report = replace(
-        report,
-        error=" ".join(contents.errors[:3]) or report.error,
-        diagnostics=apply_settings(map(word_wrong_length, contents.wrong_lengths), settings),
-    )
-    report = against_baseline(report, settings)
-    return _paired(report, settings.source, resolver) if settings.source and report.models else report
-
-
-def _paired(report: FileReport, source: Path, resolver: SettingsResolver) -> FileReport:
-    """Points each finding at the line of the script that made the model, where that is certain."""
-    if not source.is_file():
-        raise SettingsError(f"source: {source}: there is no such file")
-    script = _check_script(str(source), resolver)
-    models = []
-    for checked in report.models:
-        origins = pair(checked.model, (predicted.model for predicted in script.models))
-        diagnostics = tuple(point_at_source(d, checked.model, origins, str(source)) for d in checked.diagnostics)
-        models.append(replace(checked, diagnostics=diagnostics))
-    return replace(report, models=tuple(models), dependencies=(*report.dependencies, str(source), *script.dependencies))
-
-
-def _placed(report: ModelReport) -> ModelReport:
-    """In C source, findings sit on the array's declaration."""
-    span = report.model.span
-    return replace(report, diagnostics=tuple(replace(d, span=d.span or span) for d in report.diagnostics))
+BUG = "A check failed through a bug in tflite-lint ({}); please report it, with this file."
 
 
 def file_report(path: str, models: Iterable[ModelReport], settings: Settings) -> FileReport:
@@ -84,7 +29,7 @@ def file_report(path: str, models: Iterable[ModelReport], settings: Settings) ->
     return FileReport(
         path,
         models,
-        error=_BUG.format(bug) if bug else None,
+        error=BUG.format(bug) if bug else None,
         fail_on=settings.fail_on,
         has_default_target=settings.has_default_target,
         dependencies=(str(settings.resolver),) if settings.resolver else (),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterable
 
 
@@ -29,6 +30,11 @@ def capitalized(text: str) -> str:
 def printable(text: str) -> str:
     """Spells out control characters, so that a name from a file cannot move a cursor or start a line."""
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def for_a_log(line: str) -> str:
+    """GitHub Actions obeys a line of any step that starts with `::` or holds `##[`, as a name can make it."""
+    return re.sub(r"^(\s*):(?=:)", r"\1\\x3a", line).replace("##[", r"#\x23[")
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str], otherwise: str) -> str:

@@ -2,10 +2,10 @@
 
 import sys
 
-from tflite_lint.words import printable
+from tflite_lint.words import for_a_log, printable
 
 CLEAN, FINDINGS, TROUBLE = 0, 1, 2
 
 
 def complain(message: str, subject: str = "tflite-lint") -> None:
-    print(printable(f"{subject}: error: {message}"), file=sys.stderr)
+    print(for_a_log(printable(f"{subject}: error: {message}")), file=sys.stderr)

@@ -7,14 +7,13 @@ from collections import Counter
 from pathlib import Path
 
 from tflite_lint import baseline
+from tflite_lint.checking import check_file
 from tflite_lint.commands import CLEAN, TROUBLE, complain
 from tflite_lint.commands.progress import with_progress
 from tflite_lint.config import BASELINE_NAME, SettingsResolver
 from tflite_lint.diagnostics import FileReport
 from tflite_lint.discovery import find_files
-from tflite_lint.engine import check_file
 from tflite_lint.options import parse_options
-from tflite_lint.reporters.places import for_a_log
 from tflite_lint.words import count, printable
 
 
@@ -27,7 +26,7 @@ def run(arguments: Namespace) -> int:
     for path in with_progress(find_files(arguments.paths or ["."], resolver)):
         report = check_file(path, unfiltered)
         if report.error:
-            complain(for_a_log(report.error), for_a_log(path))
+            complain(report.error, path)
             status = TROUBLE
         else:
             by_file.setdefault(arguments.baseline or _baseline_for(Path(path), resolver), []).append(report)

@@ -9,17 +9,16 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from tflite_lint.checking import check_file
 from tflite_lint.commands import CLEAN, FINDINGS, TROUBLE, complain
 from tflite_lint.commands.progress import with_progress
 from tflite_lint.config import SettingsResolver
 from tflite_lint.diagnostics import FileReport
 from tflite_lint.discovery import find_files
-from tflite_lint.engine import check_file
 from tflite_lint.options import parse_options
 from tflite_lint.reporters.github import render_github
 from tflite_lint.reporters.html import render_html
 from tflite_lint.reporters.json_report import render_json
-from tflite_lint.reporters.places import for_a_log
 from tflite_lint.reporters.sarif import render_sarif
 from tflite_lint.reporters.text import render_text
 from tflite_lint.words import listing
@@ -47,7 +46,7 @@ def run(arguments: Namespace) -> int:
     is_written = _write(reports, arguments.output_format, arguments.output_file)
     for report in reports:
         if report.error:
-            complain(for_a_log(report.error), for_a_log(report.path))
+            complain(report.error, report.path)
     if any(map(os.path.isdir, paths)) and not any(r.models or r.error or r.diagnostics for r in reports):
         print(f"No models found in {listing(paths, limit=3)}, so nothing was checked.", file=sys.stderr)
     if not is_written or any(report.error for report in reports):

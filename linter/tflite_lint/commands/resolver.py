@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from tflite_lint.checking import check_file
 from tflite_lint.commands import CLEAN, FINDINGS, TROUBLE, complain
 from tflite_lint.config import NO_OPTIONS, SettingsResolver
 from tflite_lint.diagnostics import ModelReport, Outcome
 from tflite_lint.discovery import find_files
-from tflite_lint.engine import check_file
 from tflite_lint.options import SettingsError, parse_options
 from tflite_lint.settings import Options, Settings
 from tflite_lint.targets import FAMILIES, canonical_label, family_of, load_target

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from tflite_lint.checking import check_file
 from tflite_lint.config import SettingsResolver
 from tflite_lint.diagnostics import FileReport
 from tflite_lint.discovery import find_files
 from tflite_lint.editing.facts import short_label
 from tflite_lint.editing.findings import Finding, findings_of
 from tflite_lint.editing.markdown import escaped
-from tflite_lint.engine import check_file
 from tflite_lint.formats import CARRIER_SUFFIXES, MODEL_SUFFIXES
 from tflite_lint.model import Span
 from tflite_lint.patterns import absolute

@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 
 from tflite_lint.diagnostics import Diagnostic, FileReport
 from tflite_lint.model import Model, Operator, Position, Span
 from tflite_lint.model.naming import layer_name
 from tflite_lint.words import listing
-
-
-def for_a_log(line: str) -> str:
-    """GitHub Actions obeys a line of any step that starts with `::` or holds `##[`, as a name can make it."""
-    return re.sub(r"^(\s*):(?=:)", r"\1\\x3a", line).replace("##[", r"#\x23[")
 
 
 def name_operator(op: Operator) -> str:

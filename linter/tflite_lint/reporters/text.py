@@ -12,7 +12,6 @@ from tflite_lint.diagnostics import Diagnostic, FileReport, ModelReport, Severit
 from tflite_lint.model import Model, Span
 from tflite_lint.reporters.matrix import matrix_lines
 from tflite_lint.reporters.places import (
-    for_a_log,
     name_model,
     name_operator,
     name_operators,
@@ -20,7 +19,7 @@ from tflite_lint.reporters.places import (
     needs_operators,
 )
 from tflite_lint.targets import all_targets
-from tflite_lint.words import count, listing, printable
+from tflite_lint.words import count, for_a_log, listing, printable
 
 _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.INFO: "1;36"}
 _BOLD, _DIM = "1", "2"
