@@ -82,6 +82,13 @@ def test_a_packing_method_without_a_bound_is_refused():
         bundle.read_bundle(packed(clean().to_bytes(), zipfile.ZIP_BZIP2))
 
 
+def test_a_size_that_no_float_holds_is_refused():
+    graph = Graph()
+    graph.input([2**31 - 1] * 64)
+    with pytest.raises(UnreadableError, match="values or more"):
+        read(graph)
+
+
 def test_too_many_models_in_one_file(monkeypatch):
     monkeypatch.setattr(contents, "MOST_MODELS", 2)
     with pytest.raises(UnreadableError, match="more than 2 models"):

@@ -9,7 +9,7 @@ from typing import Any
 
 from tflite_lint.formats import schema
 from tflite_lint.formats.errors import UnreadableError
-from tflite_lint.formats.limits import MOST_AXES, MOST_OPERATORS, MOST_TENSORS, Meter, refuse_above
+from tflite_lint.formats.limits import MOST_OPERATORS, MOST_TENSORS, Meter, refuse_above, refuse_absurd
 from tflite_lint.model import UNKNOWN, BadIndex, Model, Operator, Position, Quantization, Signature, Subgraph, Tensor
 from tflite_lint.model.graph import CUSTOM_PREFIX, UNKNOWN_PREFIX, called_subgraphs
 
@@ -113,7 +113,9 @@ class _Reader:
     def _tensor(self, graph: int, index: int, tensor: Any) -> Tensor:
         buffer, stored_shape = tensor.Buffer(), tensor.ShapeAsNumpy()
         shape, signature = self._vector(stored_shape), self._vector(tensor.ShapeSignatureAsNumpy())
-        refuse_above(MOST_AXES, max(len(shape), len(signature)), "axes in one tensor")
+        refuse_absurd(shape)
+        if signature:
+            refuse_absurd(signature)
         if schema.has_external_data(tensor):
             data = UNKNOWN
         elif buffer == 0:  # reserved for tensors without data

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
+
 from tflite_lint.formats.errors import UnreadableError
 from tflite_lint.model import Operator
 
 MOST_OPERATORS = 250_000
 MOST_TENSORS = 750_000
 MOST_AXES = 64
+_MOST_SIZE_BITS = 256  # so that a product of tensors' sizes still fits a float
 MOST_MODELS = 1000  # in one C file or bundle
 MOST_SOURCE_BYTES = 512 << 20  # a C file is read whole; a model file is mapped, so its size has no limit
 # Tables may be shared, so a small file could describe an enormous model. Without sharing, the ratio is under 1.
@@ -24,6 +27,14 @@ _WEIGHTED = ("CONV", "DEPTHWISE", "TRANSPOSE_CONV", "FULLY", "BATCH_MATMUL", "EM
 def refuse_above(limit: int, found: int, what: str) -> None:
     if found > limit:
         raise UnreadableError(f"This has more than {limit:,} {what}, which is tflite-lint's limit; check it in parts.")
+
+
+def refuse_absurd(shape: tuple[int, ...]) -> None:
+    refuse_above(MOST_AXES, len(shape), "axes in one tensor")
+    if math.prod(filter(None, shape)).bit_length() > _MOST_SIZE_BITS:
+        raise UnreadableError(
+            f"This has a tensor of 2^{_MOST_SIZE_BITS} values or more, which is tflite-lint's limit; export it again."
+        )
 
 
 class Meter:
