@@ -44,6 +44,7 @@ def test_the_value_is_what_python_gives(check, code):
     "code",
     [
         "s = read_stride()",
+        "class A:\n @property\n def s(self): raise ValueError\ns = A().s",
         "s = 4 if read_flag() else 2",
         "s = 4\nif read_flag(): s = 2",
         "s = 3\nfor _ in read_lines(): s += 1",

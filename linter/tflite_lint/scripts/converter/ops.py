@@ -200,6 +200,7 @@ def transpose(x: Value, order: Sequence[int]) -> Value:
 
 
 def concatenate(values: Sequence[Value], axis: int) -> Value:
+    axis = int(axis) if is_known(axis) else axis
     rank = next((value.rank for value in values if is_known(value.shape)), None)
     values = [ranked(value, rank) for value in values] if rank else values
     return values[0] if len(values) == 1 else emit("CONCATENATION", *alike(values), axis=axis)

@@ -36,7 +36,7 @@ class Rewrites:
             try:
                 if found := rewrite(node):
                     return found
-            except UnknownValueError:
+            except (UnknownValueError, TypeError, ValueError, LookupError):  # sizes that are not known, or do not fit
                 continue
         return None
 

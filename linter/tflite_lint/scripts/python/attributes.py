@@ -18,6 +18,7 @@ from tflite_lint.scripts.python.values import (
     Instance,
     Native,
     Opaque,
+    Raised,
     Site,
     Super,
 )
@@ -67,11 +68,18 @@ def bound(member: Any, receiver: Any, site: Site) -> Any:
         if member.kind == "classmethod":
             return Bound(member.function, receiver.kind if is_instance else receiver)
         if member.kind == "property":
-            return site.scope.run.call(member.function, Call(site, [receiver])) if is_instance else member
+            return _property(member, receiver, site) if is_instance else member
         return member.function
     if is_instance and isinstance(member, Function):
         return Bound(member, receiver)
     return member.bound_to(receiver) if is_instance and isinstance(member, Method) else member
+
+
+def _property(member: Descriptor, instance: Instance, site: Site) -> Any:
+    try:
+        return site.scope.run.call(member.function, Call(site, [instance]))
+    except Raised:  # most likely for want of some state that we could not follow
+        return UNKNOWN
 
 
 def _of_instance(instance: Instance, name: str, site: Site) -> Any:

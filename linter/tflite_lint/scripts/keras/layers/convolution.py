@@ -111,6 +111,14 @@ def _spread(x: Value, axis: int, sliding: Window, extra: Any) -> Any:
     return ops.add(ops.multiply(ops.subtract(size, 1), stride), stride + border)
 
 
+def _with_unit_height(sizes: list[Any], x: Value) -> Value:
+    if x.is_static or not x.is_legacy:
+        return ops.concatenate([ops.sizes(sizes[:1]), vector([1]), ops.sizes(sizes[1:])], 0)
+    packed = ops.sizes(sizes)
+    packed.data = None  # tf_keras cuts up the packed sizes, and the converter loses sight of them
+    return ops.concatenate([ops.subscript(packed, slice(1)), vector([1]), ops.subscript(packed, slice(1, None))], 0)
+
+
 @layer("Conv{}Transpose Convolution{}Transpose")
 def transposed(
     x: Value,
@@ -134,8 +142,9 @@ def transposed(
     if rank > 1:
         y = linear.convolve_transposed(x, filters, ops.sizes(wanted), sliding)
     else:
-        shape = ops.concatenate([ops.sizes(wanted[:1]), vector([1]), ops.sizes(wanted[1:])], 0)
+        shape = _with_unit_height(wanted, x)
         y = ops.squeeze(linear.convolve_transposed(ops.expand(x, 1), filters, shape, sliding.widened()), 1)
+        y = ops.declared(y, tuple(None if isinstance(size, Value) else size for size in wanted))
     return activation(with_bias(y, use_bias))
 
 
