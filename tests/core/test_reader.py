@@ -7,7 +7,7 @@ from conformance.builder import Graph, _Writer
 from linting import lint, read
 from samples import clean, falls_back
 from tflite_lint.formats import UnreadableError, read_file
-from tflite_lint.model import UnknownValueError
+from tflite_lint.model import MalformedError, UnknownValueError
 
 
 def test_operators_have_versions_options_and_operands():
@@ -68,6 +68,13 @@ def test_a_large_file_is_mapped_rather_than_read(tmp_path):
     tracemalloc.stop()
     assert model.subgraphs[0].tensors[0].values == (7,)
     assert peak < 1 << 20
+
+
+def test_a_missing_index_is_the_models_fault():
+    graph = Graph()
+    graph.constant([])
+    with pytest.raises(MalformedError):
+        _ = read(graph).subgraphs[0].tensors[0].ints[0]
 
 
 def test_packed_values_are_unknown():

@@ -26,6 +26,16 @@ NEWER_TYPE_PREFIX = "type "  # followed by the number of a type that our schema 
 FLOAT_TYPES = frozenset({"float16", "bfloat16", "float32", "float64"})
 
 
+class _Indices(tuple[int, ...]):
+    """A constant that is too short is a fault of the model, not of the check that reads it."""
+
+    def __getitem__(self, index: Any) -> Any:
+        try:
+            return super().__getitem__(index)
+        except IndexError:
+            raise MalformedError(f"a constant has no value {index}") from None
+
+
 @dataclass(frozen=True, eq=False)
 class Quantization:
     scales: tuple[float, ...]
@@ -111,7 +121,7 @@ class Tensor:
         """`values`, for a constant that is used as axes, sizes or indices."""
         if "int" not in self.type:
             raise MalformedError(f"a {self.type} constant holds no indices")
-        return self.values
+        return _Indices(self.values)
 
     @property
     def array(self) -> NDArray[Any]:
