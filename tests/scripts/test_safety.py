@@ -81,3 +81,8 @@ def test_an_unreadable_script_is_an_error(tmp_path, check_path, name, content):
 def test_a_pipe_is_not_read(tmp_path, check_path):
     os.mkfifo(tmp_path / "a.py")
     assert "not a regular file" in check_path(tmp_path / "a.py").report.error
+
+
+def test_an_argument_of_the_wrong_kind_is_unknown(check):
+    code = "x = keras.Input((4, 4, 4))\nm = keras.Model(x, tf.nn.depth_to_space(x, (1,)))"
+    assert check(code, target="litert").rules == ["not-checked"]

@@ -13,6 +13,11 @@ from tflite_lint.scripts.converter.graph import MOST_NODES, Builder, Node, Shape
 
 INTEGERS = ("int32", "int64")
 _TYPED_BY = {"TRANSPOSE_CONV": 2, "CONV_3D_TRANSPOSE": 2, "FILL": 1, "SELECT": 1, "SELECT_V2": 1, "SPLIT": 1}
+# Every other option is a number.
+_OPTION_KINDS: dict[str, type] = {
+    "squeeze_dims": tuple,
+    **dict.fromkeys(("padding", "mode", "fused_activation_function", "output_type", "container", "shared_name"), str),
+}
 _LONGEST_SIZES = 16
 
 
@@ -62,7 +67,12 @@ def emit_unfolded(
 
 
 def _node(name: str, inputs: Sequence[Value | None], options: dict[str, Any]) -> Node:
-    return Node(name, list(inputs), options, None)
+    return Node(name, list(inputs), {key: _checked(key, value) for key, value in options.items()}, None)
+
+
+def _checked(option: str, value: Any) -> Any:
+    """A script can pass anything as an argument. What is not of the option's kind is not known."""
+    return value if isinstance(value, _OPTION_KINDS.get(option, (int, float))) else UNKNOWN
 
 
 def _builder_of(inputs: Sequence[Value | None]) -> Builder | None:
