@@ -151,16 +151,16 @@ def filled(shape: Shape, fill: float, dtype: str = "float32") -> Value:
     return Value(shape, dtype, data=(fill,) if is_known(shape) and not shape else TRAINED, fill=fill)
 
 
-def _number(given: Any) -> Any:
-    return given if isinstance(given, int | float) else UNKNOWN
+def _number(given: Any, dtype: str = "int32") -> Any:
+    return given if isinstance(given, int) or (isinstance(given, float) and "int" not in dtype) else UNKNOWN
 
 
 def scalar(number: Any, dtype: str = "int32") -> Value:
-    return Value((), dtype, data=(_number(number),), fill=number if isinstance(number, int | float) else None)
+    return Value((), dtype, data=(_number(number, dtype),), fill=number if isinstance(number, int | float) else None)
 
 
 def vector(numbers: Iterable[Any], dtype: str = "int32") -> Value:
-    data = tuple(map(_number, numbers))
+    data = tuple(_number(number, dtype) for number in numbers)
     return Value((len(data),), dtype, data=data)
 
 
