@@ -11,10 +11,11 @@ from tflite_lint.config import SettingsResolver
 from tflite_lint.diagnostics import FileReport
 from tflite_lint.engine import file_report
 from tflite_lint.patterns import absolute
-from tflite_lint.scripts.project import Project, read_python
+from tflite_lint.scripts.project import MOST_FILE_BYTES, Project, read_python
 from tflite_lint.scripts.source import Source, SourceError, notebook_cells
 
 _FRAMEWORKS = re.compile(r"^[ \t]*(?:from|import)\b.*\b(?:tensorflow|keras|tf_keras|torch)\b", re.MULTILINE)
+MOST_CODE = 2 << 20  # characters; a syntax tree can take several hundred times the memory of its text
 
 
 def check_script(
@@ -36,6 +37,9 @@ def check_script(
     project = Project(Source(location, cells, is_notebook, is_checked=True), unsaved)
     if not project.mentions(_FRAMEWORKS):
         report = file_report(path, [], resolver.settings_for(Path(path)))
+    elif sum(map(len, cells)) > MOST_CODE:
+        limit = f"{MOST_CODE >> 20} MiB of code, which is tflite-lint's limit"
+        return FileReport(path, error=f"This has more than {limit}; move its data into a file of its own.")
     else:
         from tflite_lint.script_findings.report import report_on  # brings the tracer, which most files do without
 
@@ -46,7 +50,8 @@ def check_script(
 def _may_hold_model(path: Path, unsaved: Mapping[Path, str]) -> bool:
     """Of a file that cannot be read as a script. A folder holds many that are no concern of ours."""
     try:
-        content = unsaved[path].encode() if path in unsaved else path.read_bytes() if path.is_file() else None
+        is_readable = path.is_file() and path.stat().st_size <= MOST_FILE_BYTES
+        content = unsaved[path].encode() if path in unsaved else path.read_bytes() if is_readable else None
     except OSError:
         return True
     return content is None or re.search(rb"tensorflow|keras|torch", content.replace(b"\0", b"")) is not None

@@ -18,12 +18,16 @@ _FRAMEWORKS = frozenset({"tensorflow", "keras", "tf_keras", "numpy", "torch", "t
 _MOST_PARENTS = 4
 _MOST_MODULES = 80
 _LARGEST_FILE = 1 << 20
+MOST_FILE_BYTES = 256 << 20  # a notebook keeps its outputs, pictures included
 
 
 def read_python(path: Path) -> str:
     try:
         if path.exists() and not path.is_file():
             raise SourceError("This is not a regular file; save the script to a file and check that.")
+        if path.stat().st_size > MOST_FILE_BYTES:
+            limit = f"{MOST_FILE_BYTES >> 20} MiB"
+            raise SourceError(f"This is larger than {limit}, which is tflite-lint's limit; clear any stored outputs.")
         with tokenize.open(path) as file:
             return file.read()
     except OSError as error:
