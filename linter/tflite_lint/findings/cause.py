@@ -16,6 +16,7 @@ class Cause:
     operators: tuple[Operator, ...]  # those to blame come first
     explains: frozenset[str] | None = None  # the rules whose violations it accounts for; None is all
     explains_fatal: bool = False  # otherwise a rejection keeps its own finding
+    effect: str | None = None  # what follows "so", where the operators' own fate is beside the point
     is_minor: bool = False  # reported as `info`
     is_model_wide: bool = False  # in a script, one finding rather than one for each layer
     has_one_place: bool = False  # in a script, shown on the layer of its first operator alone

@@ -47,6 +47,7 @@ def _compiled(model: Model, target: Target) -> Iterator[Cause]:
         "it runs only with that accelerator's driver; to check it for this target, lint the file from before compiling",
         tuple(sorted(operators, key=lambda op: op.name != name)),
         explains_fatal=True,
+        effect="it is not meant for this target",
         is_minor=True,
     )
 

@@ -31,7 +31,8 @@ def word_finding(finding: Finding, target: Target, severity: Severity) -> Diagno
     argument = _argument_at_fault(finding)
     if cause:
         happens = _happens(first, target, is_plural=len(operators) > 1)
-        message = f"{cause.reason}, so {describe_operators(operators)} {happens}."
+        effect = cause.effect or f"{describe_operators(operators)} {happens}"
+        message = f"{cause.reason}, so {effect}."
         if origin and not cause.is_model_wide:
             message = f"{origin.layer}: {message}"
     else:
