@@ -86,3 +86,18 @@ def test_a_pipe_is_not_read(tmp_path, check_path):
 def test_an_argument_of_the_wrong_kind_is_unknown(check):
     code = "x = keras.Input((4, 4, 4))\nm = keras.Model(x, tf.nn.depth_to_space(x, (1,)))"
     assert check(code, target="litert").rules == ["not-checked"]
+
+
+def test_an_endless_loop_of_layers_leaves_the_rest_checked(check):
+    code = """
+        x = inputs = keras.Input((16, 16, 4))
+        while True:
+            x = layers.Conv2D(4, 1)(x)
+        model = keras.Model(inputs, layers.DepthwiseConv2D(3, strides=4)(x))
+    """
+    assert sorted(check(code).rules) == ["not-checked", "unsupported-stride"]
+
+
+def test_a_size_that_no_model_file_can_hold_is_unknown(check):
+    code = "x = keras.Input((5, 4), batch_size=10**30)\nm = keras.Model(x, layers.RepeatVector(5)(layers.LSTM(3)(x)))"
+    assert check(code, target="all").report.error is None

@@ -95,9 +95,9 @@ class _Pass:
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         try:
-            with suppress(Raised, RecursionError, *FAILURES):
+            with suppress(Raised, *FAILURES):
                 yield
-        except (OutOfSteps, TooManyNodes):
+        except (OutOfSteps, TooManyNodes, RecursionError):
             if not self.is_cut_short:
                 self.interpreter.steps, self.library.builder.nodes = _STEPS_TO_FINISH, 0
             self.is_cut_short = True

@@ -26,6 +26,7 @@ from tflite_lint.scripts.converter.quantize import LSTM, Scheme, quantize
 from tflite_lint.scripts.converter.rewriting import Rewrites, constant_identity, optimize
 
 _REWRITES = Rewrites(fusing.REWRITES, moving.REWRITES)
+_LARGEST_SIZE = (1 << 31) - 1  # that a model file can hold
 
 
 def convert(function: Function, scheme: Scheme, name: str | None, span: Span) -> Model:
@@ -63,7 +64,8 @@ def _initialize_variables(function: Function) -> None:
 def _signature(shape: Shape, open_size: int = -1) -> Any:
     if not is_known(shape):
         return shape
-    return tuple(size if isinstance(size, int) else open_size if size is None else UNKNOWN for size in shape)
+    sizes = (open_size if size is None else size for size in shape)
+    return tuple(size if isinstance(size, int) and size <= _LARGEST_SIZE else UNKNOWN for size in sizes)
 
 
 class _Writer:

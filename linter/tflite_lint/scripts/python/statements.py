@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ from tflite_lint.scripts.python.values import FAILURES, MISSING, Call, Raised, S
 # A loop that adds nothing to a model, such as one over epochs, is left after this many rounds or steps.
 _MOST_IDLE_ROUNDS = 64
 _MOST_IDLE_STEPS = 1500
+_MOST_WHILE_ROUNDS = 256  # even if each adds layers, as it does while the line that ends the loop is not yet typed
 
 
 @dataclass(frozen=True)
@@ -113,8 +115,10 @@ def _for(node: ast.For | ast.AsyncFor, scope: Scope) -> Jump | None:
 
 def _while(node: ast.While, scope: Scope) -> Jump | None:
     def rounds() -> Iterator[bool]:
-        while (truth := scope.run.truth(scope.run.evaluate(node.test, scope))) is not False:
-            yield truth is not None
+        for count in itertools.count():
+            if (truth := scope.run.truth(scope.run.evaluate(node.test, scope))) is False:
+                return
+            yield truth is not None and count < _MOST_WHILE_ROUNDS
 
     return _loop(node, rounds(), Site(node.test, scope))
 
