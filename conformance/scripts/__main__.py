@@ -1,4 +1,4 @@
-"""Records the cases that are new or changed, with the real converter and Vela, and rewrites recorded.jsonl."""
+"""Records cases with the real converter and Vela, and rewrites recorded.jsonl."""
 
 from __future__ import annotations
 
@@ -80,12 +80,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m conformance.scripts", description=__doc__)
     parser.add_argument("--python", type=Path, help="an interpreter that has TensorFlow; otherwise one is installed")
     parser.add_argument("--show", metavar="CASE", help="record only this case, and compare our prediction with it")
+    parser.add_argument("--new", action="store_true", help="record only the cases that recorded.jsonl lacks")
     arguments = parser.parse_args()
-    scripts = _write_cases()
+    cases = _write_cases()
     if arguments.show:
         _convert([_FOLDER / f"{arguments.show}.py"], arguments.python)
         _show(arguments.show)
         return
+    recorded = facts.recorded() if arguments.new else {}
+    scripts = [script for script in cases if script.stem not in recorded]
     _convert(scripts, arguments.python)
     record(_FOLDER, facts.TARGET, _TIMEOUT)
     verdicts = {verdict["model"]: verdict for verdict in read_verdicts(_FOLDER, facts.TARGET)}
@@ -95,7 +98,8 @@ def main() -> None:
                 shutil.copy(script.with_suffix(".tflite"), scratch)
         record(Path(scratch), facts.OLDER_TARGET, _TIMEOUT)
         verdicts |= {verdict["model"]: verdict for verdict in read_verdicts(Path(scratch), facts.OLDER_TARGET)}
-    facts.RECORDED.write_text("".join(json.dumps(_facts_of(script, verdicts)) + "\n" for script in scripts))
+    recorded = recorded | {script.stem: _facts_of(script, verdicts) for script in scripts}
+    facts.RECORDED.write_text("".join(json.dumps(recorded[script.stem]) + "\n" for script in cases))
 
 
 if __name__ == "__main__":

@@ -173,6 +173,7 @@ def gather(x: Value, indices: Any, axis: int = 0) -> Value:
     return emit("GATHER", x, ops.sizes(indices), axis=axis_of(axis, x.rank) if axis else 0)
 
 
-def one_hot(indices: Value, depth: Size) -> Value:
+def one_hot(indices: Value, depth: Size, axis: int = -1) -> Value:
+    """`axis` is the last one, however it is counted."""
     operands = indices, scalar(depth), scalar(1.0, "float32"), scalar(0.0, "float32")
-    return emit("ONE_HOT", *operands, shape=(*indices.shape, depth), dtype="float32", axis=-1)
+    return emit("ONE_HOT", *operands, shape=(*indices.shape, depth), dtype="float32", axis=axis)

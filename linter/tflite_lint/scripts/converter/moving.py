@@ -6,7 +6,8 @@ from typing import Any
 
 from tflite_lint.model import is_known
 from tflite_lint.scripts.converter import ops
-from tflite_lint.scripts.converter.graph import Node, Shape, Value, is_size, same_shape, vector
+from tflite_lint.scripts.converter.emit import emit
+from tflite_lint.scripts.converter.graph import Node, Shape, Value, is_size, same_shape, scalar, vector, weights
 from tflite_lint.scripts.converter.rewriting import Rewrites, only_from, remade
 from tflite_lint.scripts.converter.shapes import axis_of, broadcast
 
@@ -123,6 +124,28 @@ def drop_idle(node: Node) -> Value | None:
 def compute_before_moving(node: Node) -> Value | None:
     move = only_from(node.inputs[0], *_MOVES)
     return remade(move, remade(node, move.inputs[0]), *move.inputs[1:]) if move else None
+
+
+@REWRITES.of("ADD SUB MUL")
+def compute_before_transposing(node: Node) -> Value | None:
+    """With weights for each channel of a channels-first image, which can then be folded."""
+    x, constant = node.inputs
+    move = only_from(x, "TRANSPOSE")
+    if move is None or not constant.is_constant or move.inputs[1].data != (0, 3, 1, 2):
+        return None
+    if not same_shape(_without_leading_ones(constant.shape), (x.shape[1], 1, 1)):
+        return None
+    return remade(move, remade(node, move.inputs[0], weights(x.shape[1])), move.inputs[1])
+
+
+@REWRITES.of("SELECT")
+def select_from_single_value(node: Node) -> Value | None:
+    condition, *sides = node.inputs
+    if all(side.fill is None for side in sides) or not node.output.rank:
+        return None
+    return emit(
+        "SELECT_V2", condition, *(side if side.fill is None else scalar(side.fill, side.dtype) for side in sides)
+    )
 
 
 @REWRITES.of("ADD SUB MUL DIV MAXIMUM MINIMUM")

@@ -55,6 +55,7 @@ _SAME_SCALE = frozenset(
         "UNPACK",
     ]
 )
+_WIDEN_RANGE = ("SELECT_V2", "MINIMUM", "MAXIMUM")  # these cannot take over the scale of their one computed input
 _HAVE_INTEGER_FORM = _SAME_SCALE | frozenset(
     f"""ABS ADD ARG_MAX ARG_MIN BATCH_MATMUL CONV_2D DEPTHWISE_CONV_2D DIV EQUAL EXP FULLY_CONNECTED GELU GREATER
     GREATER_EQUAL HARD_SWISH L2_NORMALIZATION LEAKY_RELU LESS LESS_EQUAL LOG LOGISTIC LOG_SOFTMAX MEAN MUL NOT_EQUAL
@@ -210,12 +211,12 @@ class _Integers:
         """An input whose scale is already settled otherwise is converted."""
         computed = [value for value in operands if value.builder]
         settled = [v for v in operands if v.is_constant and v.quantization and is_known(v.quantization.scales[0])]
-        leaders = settled or (computed if len(set(computed)) == 1 and node.name != "SELECT_V2" else [])
+        leaders = settled or (computed if len(set(computed)) == 1 and node.name not in _WIDEN_RANGE else [])
         shared = (leaders[0].quantization if leaders else None) or self._calibrated()
         for index, value in enumerate(node.inputs):
             if value not in operands or value.quantization is shared:
                 continue
-            is_fixed = node.name in ("CONCATENATION", "SELECT_V2") and is_known(value.quantization.scales[0])
+            is_fixed = node.name in ("CONCATENATION", *_WIDEN_RANGE) and is_known(value.quantization.scales[0])
             if is_fixed or (node.name == "CONCATENATION" and value in self._joined):
                 node.inputs[index] = _converted("QUANTIZE", value, self._type, shared, node)
             else:

@@ -69,6 +69,28 @@ def hard_sigmoid(x: Value) -> Value:
     return ops.divide(emit("RELU6", ops.add(x, 3.0)), 6.0)
 
 
+def celu(x: Value) -> Value:
+    return ops.add(emit("RELU", x), ops.subtract(emit("EXP", ops.binary("MINIMUM", x, 0.0)), 1.0))
+
+
+def glu(x: Value, axis: Any = -1) -> Value:
+    values, gates = ops.split(x, 2, axis)
+    return ops.multiply(values, emit("LOGISTIC", gates))
+
+
+def squareplus(x: Value, b: Any = 4.0) -> Value:
+    return ops.divide(ops.add(x, emit("SQRT", ops.add(emit("SQUARE", x), b))), 2.0)
+
+
+def hard_shrink(x: Value, threshold: Any = 0.5) -> Value:
+    return ops.select(ops.binary("GREATER", emit("ABS", x), threshold), x, 0.0)
+
+
+def soft_shrink(x: Value, threshold: Any = 0.5) -> Value:
+    below = ops.select(ops.binary("LESS", x, -threshold), ops.add(x, threshold), 0.0)
+    return ops.select(ops.binary("GREATER", x, threshold), ops.subtract(x, threshold), below)
+
+
 def _over_axis(name: str) -> Callable[..., Value]:
     return lambda x, axis=None: ops.softmax(x, -1 if axis is None else axis, name)
 
@@ -93,6 +115,13 @@ ACTIVATIONS: dict[str, Callable[..., Value]] = {
     "softplus": softplus,
     "softsign": lambda x: ops.divide(x, ops.add(emit("ABS", x), 1.0)),
     "mish": lambda x: ops.multiply(x, emit("TANH", softplus(x))),
+    "celu": celu,
+    "glu": glu,
+    "squareplus": squareplus,
+    "log_sigmoid": lambda x: emit("NEG", softplus(emit("NEG", x))),
+    "tanh_shrink": lambda x: ops.subtract(x, emit("TANH", x)),
+    "hard_shrink": hard_shrink,
+    "soft_shrink": soft_shrink,
     "hard_sigmoid": hard_sigmoid,
     "hard_tanh": one_operator("RELU_N1_TO_1"),
     **dict.fromkeys(("swish", "silu"), lambda x: ops.multiply(x, emit("LOGISTIC", x))),

@@ -40,6 +40,10 @@ from tflite_lint.scripts.python.values import (
 
 _KEEP_TYPE = re.compile("Embedding|Lambda|Reshape|Flatten|Identity|Permute")  # the others cast integers to float
 _DROP_MASK = re.compile("Conv|Pool|Flatten|Reshape|Lambda")
+# With one of these options, a built-in layer has operators that we do not predict.
+_UNFOLLOWED = frozenset(
+    {"antialias", "pad_to_aspect_ratio", "quantization_config", "sliding_window", "sparse", "time_major", "use_gate"}
+)
 
 
 class Layer(Record):
@@ -162,10 +166,13 @@ class BuiltinLayer(Layer):
         super().__init__(kind, site, is_legacy)
         self.entry = LAYERS[kind]
         self.settings: dict[str, Any] = {}
+        self.is_followed = True
 
     def configure(self, call: Call) -> None:
         super().configure(call)
         self.settings, written = bind(parameters_of(self.entry.lower).positional, call)
+        switched = (call.kwargs[name] for name in call.kwargs.keys() & _UNFOLLOWED)
+        self.is_followed = all(value is None or value is False for value in switched)
         self.values |= self.settings
         self.settings |= {name: as_counts(value) for name, value in self.settings.items() if name in COUNTS}
         self.origin = origin_of(self.kind, call.site if self.owner is None else self.site, written)
@@ -174,6 +181,8 @@ class BuiltinLayer(Layer):
             self.spec = declared_input(call, self.is_legacy, (length,)) if self.is_legacy and length else None
 
     def forward(self, call: Call) -> Any:
+        if not self.is_followed:
+            return None
         settings = self.settings | dict(self.entry.fixed)
         for name in settings.keys() & {"activation", "recurrent_activation"}:
             settings[name] = self._activation(settings[name])

@@ -11,6 +11,7 @@ from tflite_lint.model.tensor import TYPE_BITS
 from tflite_lint.scripts.converter.graph import Value
 from tflite_lint.scripts.keras import applications, constants, converters, exporting, tensors
 from tflite_lint.scripts.keras.activations import ACTIVATIONS
+from tflite_lint.scripts.keras.image_operations import IMAGE_OPERATIONS
 from tflite_lint.scripts.keras.layer import BuiltinLayer, Layer, LayerClass, layer_in
 from tflite_lint.scripts.keras.models import Checkpoint, Model, Sequential, make_input
 from tflite_lint.scripts.keras.operations import BACKEND_OPERATIONS, KERAS_OPERATIONS, OPERATIONS
@@ -133,7 +134,8 @@ def _in_tensorflow(path: str) -> Any:
         return name
     if name.endswith("_initializer"):
         return constants.INITIALIZER
-    return TensorFunction(name, OPERATIONS[name]) if name in OPERATIONS else constants.TENSORFLOW.get(name, MISSING)
+    lower = (IMAGE_OPERATIONS.get(name) if module == "image" else None) or OPERATIONS.get(name)
+    return TensorFunction(name, lower) if lower else constants.TENSORFLOW.get(name, MISSING)
 
 
 def _in_numpy(path: str) -> Any:

@@ -10,6 +10,9 @@ from tflite_lint.model import UNKNOWN, is_known
 from tflite_lint.scripts.converter import linear, ops
 from tflite_lint.scripts.converter.emit import emit
 from tflite_lint.scripts.converter.graph import Value, weights
+from tflite_lint.scripts.keras.layers.table import CHANNELS_LAST
+
+_POOLS = {"MAX": "MAX_POOL_2D", "AVG": "AVERAGE_POOL_2D"}
 
 
 def _spatial(given: Any, rank: int) -> tuple[Any, ...]:
@@ -19,7 +22,7 @@ def _spatial(given: Any, rank: int) -> tuple[Any, ...]:
 
 
 def _window(size: Any, strides: Any, padding: Any, dilations: Any, data_format: Any) -> linear.Window:
-    if data_format not in (None, "NHWC", "NWC", "channels_last") or padding.upper() not in ("SAME", "VALID"):
+    if data_format not in (None, *CHANNELS_LAST) or padding.upper() not in ("SAME", "VALID"):
         raise ValueError("only channels-last windows with named padding are followed")
     return linear.Window(tuple(size), _spatial(strides, len(size)), padding.upper(), _spatial(dilations, len(size)))
 
@@ -37,7 +40,11 @@ def _convolution(
     data_format: Any = None,
     dilations: Any = None,
     stride: Any = None,
+    dilation_rate: Any = None,
 ) -> Value:
+    if isinstance(padding, list | tuple):
+        x, padding = ops.pad(x, padding), "VALID"
+    dilations = dilations or dilation_rate
     *size, _, count = _kernel_shape(filters, x.rank if is_known(x.shape) else 4)
     return linear.convolve(x, count, _window(size, stride or strides, padding, dilations, data_format))
 
@@ -110,10 +117,14 @@ def _local_response(x: Value, depth_radius: Any = 5, bias: Any = 1.0, alpha: Any
 LINEAR_OPERATIONS: dict[str, Callable[..., Value]] = {
     **dict.fromkeys(("conv1d", "conv2d", "convolution", "conv"), _convolution),
     **dict.fromkeys(("depthwise_conv2d", "depthwise_conv"), _depthwise),
+    "atrous_conv2d": lambda x, filters, rate, padding: _convolution(x, filters, 1, padding, dilations=rate),
     "separable_conv2d": _separable,
     "conv2d_transpose": _transposed,
     **{f"max_pool{suffix}": _pooling("MAX_POOL_2D") for suffix in ("", "1d", "2d")},
     **dict.fromkeys(("avg_pool", "avg_pool1d", "avg_pool2d", "average_pool"), _pooling("AVERAGE_POOL_2D")),
+    "pool": lambda x, window_shape, pooling_type, strides=1, padding="VALID": _pooling(_POOLS[pooling_type])(
+        x, window_shape, strides, padding
+    ),
     "matmul": _matmul,
     "matvec": lambda a, b: ops.squeeze(emit("BATCH_MATMUL", a, ops.expand(b, -1)), -1),
     **dict.fromkeys(("tensordot", "dot"), _tensordot),

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable
 from typing import Any
 
 from tflite_lint.scripts.converter import linear, ops
 from tflite_lint.scripts.converter.emit import INTEGERS, emit, emit_many
-from tflite_lint.scripts.converter.graph import Value, filled, pairs, scalar, vector, weights
+from tflite_lint.scripts.converter.graph import Value, filled, scalar
 from tflite_lint.scripts.converter.shapes import axis_of, with_size
 from tflite_lint.scripts.keras.activations import ACTIVATIONS, one_operator, relu
 from tflite_lint.scripts.keras.arguments import dtype_of
+from tflite_lint.scripts.keras.image_operations import IMAGE_OPERATIONS, patches_by_convolution
 from tflite_lint.scripts.keras.layers.core import dot
 from tflite_lint.scripts.keras.layers.reshaping import flatten, repeat_vector
 from tflite_lint.scripts.keras.linear_operations import LINEAR_OPERATIONS
+from tflite_lint.scripts.keras.moving_operations import MOVING_OPERATIONS, split_at
 
 # Each takes a tensor first, or a list of them if it is in TAKE_LISTS.
 Operation = Callable[..., Any]
@@ -54,6 +55,7 @@ _BINARY = {
     "multiply": "MUL",
     "scalar_mul": "MUL",
     "power": "POW",
+    "atan2": "ATAN2",
     "floordiv": "FLOOR_DIV",
     "floormod": "FLOOR_MOD",
     "mod": "FLOOR_MOD",
@@ -100,15 +102,21 @@ def _moments(x: Value, axes: Any, shift: Any = None, keepdims: Any = False) -> t
     return tuple(moment if keepdims else ops.squeeze(moment, axes) for moment in ops.moments(x, axes))
 
 
-def _standardized_image(x: Value) -> Value:
-    mean, variance = ops.moments(x, (-1, -2, -3))
-    return ops.divide(ops.subtract(x, mean), ops.binary("MAXIMUM", emit("SQRT", variance), weights()))
-
-
 def _norm(x: Value, ord: Any = None, axis: Any = None, keepdims: Any = False) -> Value:
-    if ord not in (None, 2, "euclidean"):
-        raise ValueError("only the Euclidean norm is followed")
-    return emit("SQRT", ops.reduce("SUM", ops.multiply(x, x), [axis] if isinstance(axis, int) else axis, keepdims))
+    if ord == 1:
+        y = ops.reduce("SUM", emit("ABS", x), axis, True)
+    elif ord in (None, 2, "euclidean"):
+        y = emit("SQRT", ops.reduce("SUM", ops.multiply(x, x), [axis] if isinstance(axis, int) else axis, True))
+    else:
+        raise ValueError("only the 1-norm and the Euclidean norm are followed")
+    return y if keepdims else ops.squeeze(y, axis)
+
+
+def _log_sum_exp(x: Value, axis: Any = None, keepdims: Any = False) -> Value:
+    most = ops.reduce("REDUCE_MAX", x, axis, True)
+    finite = ops.select(ops.binary("EQUAL", ops.subtract(most, most), 0.0), most, 0.0)
+    y = emit("LOG", ops.reduce("SUM", emit("EXP", ops.subtract(x, finite)), axis, keepdims))
+    return ops.add(y, finite if keepdims else ops.squeeze(finite, axis))
 
 
 def _index_of(name: str, default_type: str) -> Operation:
@@ -119,39 +127,38 @@ def _index_of(name: str, default_type: str) -> Operation:
     return find
 
 
+def _keras_index_of(name: str) -> Operation:
+    """Keras first replaces negative zeros, which it finds by their sign bit. No built-in operator masks bits."""
+
+    def find(x: Value, axis: Any = None) -> Value:
+        if x.dtype == "float32":
+            bits = emit("BITCAST", x, shape=x.shape, dtype="int32")
+            is_negative = ops.binary("LESS", ops.flex("BitwiseAnd", bits, scalar(-(1 << 31)), shape=x.shape), 0)
+            x = ops.select(emit("LOGICAL_AND", ops.binary("EQUAL", x, 0.0), is_negative), -1e-38, x)
+        y: Value = _index_of(name, "int32")(ops.reshape(x, [-1]) if axis is None else x, axis)
+        return y
+
+    return find
+
+
 def _top_k(x: Value, k: Any = 1) -> list[Value]:
     shape = with_size(x.shape, -1, k)
     return emit_many("TOPK_V2", [x, scalar(k)], [(shape, x.dtype), (shape, "int32")])
 
 
+def _sorted(wants_indices: bool) -> Operation:
+    def sort(x: Value, axis: Any = -1, direction: Any = "ASCENDING") -> Value:
+        if axis_of(axis, x.rank) != x.rank - 1 or x.dtype != "float32" or x.shape[-1] is None:
+            raise ValueError("only a sort of floats along a fixed last axis is followed")
+        ordered = one_operator("NEG" if direction == "ASCENDING" else "IDENTITY")
+        values, indices = _top_k(ordered(x), x.shape[-1])
+        return indices if wants_indices else ordered(values)
+
+    return sort
+
+
 def _clip(x: Value, low: Any = None, high: Any = None, clip_value_min: Any = None, clip_value_max: Any = None) -> Value:
     return ops.clip(x, clip_value_min if low is None else low, clip_value_max if high is None else high)
-
-
-def _pad(
-    x: Value, paddings: Any = None, mode: Any = "CONSTANT", constant_values: Any = 0, pad_width: Any = None
-) -> Value:
-    amounts = paddings or pad_width
-    if isinstance(amounts, Value):
-        amounts = list(zip(amounts.data[::2], amounts.data[1::2], strict=True))
-    if mode.upper() != "CONSTANT":
-        return emit("MIRROR_PAD", ops.ranked(x, len(amounts)), pairs(amounts), mode=mode.upper())
-    if constant_values:
-        return emit("PADV2", ops.ranked(x, len(amounts)), pairs(amounts), scalar(constant_values, x.dtype))
-    return ops.pad(x, amounts)
-
-
-def _transpose(x: Value, perm: Any = None, axes: Any = None, pattern: Any = None) -> Value:
-    return ops.transpose(
-        x, [axis_of(axis, len(order)) for order in [perm or axes or pattern or range(x.rank)[::-1]] for axis in order]
-    )
-
-
-def _split_at(x: Value, indices_or_sections: Any, axis: Any = 0) -> list[Value]:
-    if isinstance(indices_or_sections, int):
-        return ops.split(x, indices_or_sections, axis)
-    bounds = [0, *indices_or_sections, x.shape[axis]]
-    return ops.split(x, [end - start for start, end in itertools.pairwise(bounds)], axis)
 
 
 def _like(fill: float) -> Operation:
@@ -168,6 +175,7 @@ def _static_sizes(x: Value) -> tuple[Any, ...]:
 
 
 OPERATIONS: dict[str, Operation] = {
+    **IMAGE_OPERATIONS,
     **ACTIVATIONS,
     **{name: one_operator(operator) for name, operator in _UNARY.items()},
     **{name: _binary(operator) for name, operator in _BINARY.items()},
@@ -192,51 +200,46 @@ OPERATIONS: dict[str, Operation] = {
     "argmax": _index_of("ARG_MAX", "int64"),
     "argmin": _index_of("ARG_MIN", "int64"),
     "top_k": _top_k,
-    "cumsum": lambda x, axis=0: emit("CUMSUM", x, scalar(axis)),
+    "sort": _sorted(wants_indices=False),
+    "argsort": _sorted(wants_indices=True),
+    "cumsum": lambda x, axis=0, exclusive=False, reverse=False: emit(
+        "CUMSUM", x, scalar(axis), exclusive=exclusive, reverse=reverse
+    ),
+    "reduce_logsumexp": _log_sum_exp,
+    "count_nonzero": lambda x, axis=None, keepdims=False: ops.reduce(
+        "SUM", ops.cast(ops.binary("NOT_EQUAL", x, 0), "int64"), axis, keepdims
+    ),
+    "expm1": lambda x: ops.subtract(emit("EXP", x), 1.0),
+    "crelu": lambda x, axis=-1: emit("RELU", ops.concatenate([x, emit("NEG", x)], axis)),
+    "real": lambda x: emit("REAL", x, dtype="float32") if x.dtype == "complex64" else x,
+    "imag": lambda x: emit("IMAG", x, dtype="float32"),
+    "size": lambda x: ops.reduce("REDUCE_PROD", ops.shape_of(x), 0),
     **dict.fromkeys(("clip", "clip_by_value"), _clip),
     "where": lambda condition, x, y: ops.select(condition, x, y),
     **dict.fromkeys(("cast", "astype"), lambda x, dtype: ops.cast(x, dtype_of(dtype, x.dtype))),
-    "ensure_shape": lambda x: x,
+    "ensure_shape": lambda x, shape=None: x,
     "shape": ops.shape_of,
     "int_shape": lambda x: x.shape,
     **dict.fromkeys(("rank", "ndim"), lambda x: x.rank),
-    "reshape": lambda x, shape=None, newshape=None: ops.reshape(x, newshape if shape is None else shape),
-    "expand_dims": lambda x, axis=-1: ops.expand(x, axis),
-    "squeeze": lambda x, axis=None: ops.squeeze(x, axis),
-    **dict.fromkeys(("transpose", "permute_dimensions"), _transpose),
-    "swapaxes": lambda x, axis1, axis2: ops.transpose(x, ops.swapped(x.rank, axis1, axis2)),
-    **dict.fromkeys(("concat", "concatenate"), lambda x, axis=0: ops.concatenate(x, axis)),
-    "stack": lambda x, axis=0: ops.pack(x, axis),
-    "unstack": lambda x, num=None, axis=0: ops.unpack(x, axis),
-    "split": lambda x, num_or_size_splits, axis=0: ops.split(x, num_or_size_splits, axis),
-    "slice": lambda x, begin, size: emit("SLICE", x, ops.sizes(begin), ops.sizes(size)),
-    "tile": lambda x, multiples=None, repeats=None: emit("TILE", x, ops.sizes(multiples or repeats)),
-    "repeat": lambda x, repeats, axis: ops.repeat(x, repeats, axis),
-    "broadcast_to": lambda x, shape: emit("BROADCAST_TO", x, ops.sizes(shape)),
-    **dict.fromkeys(
-        ("reverse", "flip"), lambda x, axis: emit("REVERSE_V2", x, vector([axis] if isinstance(axis, int) else axis))
-    ),
-    "flip_left_right": lambda x: emit("REVERSE_V2", x, vector([x.rank - 2])),
-    "flip_up_down": lambda x: emit("REVERSE_V2", x, vector([x.rank - 3])),
-    "per_image_standardization": _standardized_image,
-    "pad": _pad,
-    **dict.fromkeys(("gather", "take"), lambda x, indices, axis=0: linear.gather(x, indices, axis)),
-    "embedding_lookup": lambda x, ids: linear.gather(x, ids),
     "one_hot": lambda x, depth=None, num_classes=None: linear.one_hot(x, depth or num_classes),
     "zeros_like": _like(0.0),
     "ones_like": _like(1.0),
-    "depth_to_space": lambda x, block_size: emit("DEPTH_TO_SPACE", ops.ranked(x, 4), block_size=block_size),
-    "space_to_depth": lambda x, block_size: emit("SPACE_TO_DEPTH", ops.ranked(x, 4), block_size=block_size),
-    "resize": lambda x, size, method="bilinear", interpolation=None: ops.resize(x, size, interpolation or method),
-    "rgb_to_grayscale": lambda x: linear.tensordot(x, 1),
+    **MOVING_OPERATIONS,
     **LINEAR_OPERATIONS,
 }
 # Where `keras.ops` differs from the function of the same name in `tf`.
 KERAS_OPERATIONS: dict[str, Operation] = {
     "shape": _static_sizes,
-    "split": _split_at,
+    "split": split_at,
     "expand_dims": lambda x, axis=-1: ops.expand(x, axis_of(axis, x.rank + 1)),
-    "argmax": _index_of("ARG_MAX", "int32"),
+    "argmax": _keras_index_of("ARG_MAX"),
+    "argmin": _keras_index_of("ARG_MIN"),
+    "amax": _reduction("REDUCE_MAX"),
+    "amin": _reduction("REDUCE_MIN"),
+    "one_hot": lambda x, num_classes: linear.one_hot(ops.cast(x, "int64"), num_classes, axis=x.rank),
+    "where": lambda condition, x1, x2: ops.select(condition, x1, x2),
+    "clip": lambda x, x_min, x_max: ops.clip(x, x_min, x_max),
+    "extract_patches": patches_by_convolution,
 }
 # And where the older `keras.backend` does.
 BACKEND_OPERATIONS: dict[str, Operation] = {

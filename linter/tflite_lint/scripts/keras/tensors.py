@@ -11,9 +11,16 @@ from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.graph import Value
 from tflite_lint.scripts.keras.arguments import bind, origin_of, parameters_of, settled, tensors_in, title_of
 from tflite_lint.scripts.keras.layer import as_shape
+from tflite_lint.scripts.keras.layers.table import CHANNELS_LAST
 from tflite_lint.scripts.keras.operations import OPERATIONS, TAKE_LISTS, Operation, divide
 from tflite_lint.scripts.keras.session import session_of
+from tflite_lint.scripts.python.functions import OTHERS
 from tflite_lint.scripts.python.values import FAILURES, MISSING, Call, Host, Native, Opaque
+
+# Options that leave a function's operators as they are.
+_HARMLESS = frozenset(
+    {"name", "dtype", "copy", "epsilon", "rate", "seed", "noise_shape", "sorted", "window_fn", "on_value", "off_value"}
+)
 
 
 @dataclass(eq=False)
@@ -39,6 +46,7 @@ class TensorFunction(Host):
             call.run.step()
             with session.emitting(origin, is_legacy=self.is_legacy):
                 try:
+                    _require_followed(kwargs, names)
                     return self.lower(self._first(args[0]), **bind(names, Call(site, args, kwargs), skipped=1)[0])
                 except FAILURES:
                     operands = tensors_in([args, kwargs])
@@ -51,6 +59,13 @@ class TensorFunction(Host):
             dtype = next((value.dtype for value in tensors_in(given)), None)
             return [_operand(entry, dtype) for entry in given]
         return given if isinstance(given, str) else _operand(given)
+
+
+def _require_followed(options: dict[str, Any], names: tuple[str, ...]) -> None:
+    """An option that our function does not take may change the operators, unless it is switched off."""
+    for name in options.keys() - {*names, *_HARMLESS, OTHERS}:
+        if not any(options[name] is off for off in (None, False)) and options[name] not in CHANNELS_LAST:
+            raise ValueError(f"{name} is not followed")
 
 
 def _operand(given: Any, dtype: str | None = None) -> Value:

@@ -38,6 +38,11 @@ class Lambda(Wrapper):
         return call.run.call(self.inner, Call(self.site, call.args[:1], dict(self.options.get("arguments") or {})))
 
 
+class SpectralNormalization(Wrapper):
+    def forward(self, call: Call) -> Any:
+        return call.invoke(self.inner, call.args[0])
+
+
 class TimeDistributed(Wrapper):
     def forward(self, call: Call) -> Value:
         x = call.args[0]
@@ -98,6 +103,7 @@ LAYER_CLASSES: dict[str, type[Layer]] = {
     **dict.fromkeys(("LSTMCell", "GRUCell", "SimpleRNNCell"), Cell),
     "Layer": Layer,
     "Lambda": Lambda,
+    "SpectralNormalization": SpectralNormalization,
     "TimeDistributed": TimeDistributed,
     "Bidirectional": Bidirectional,
     "RNN": Recurrent,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from tflite_lint.model import UNKNOWN, is_known
@@ -10,11 +11,20 @@ from tflite_lint.scripts.converter.emit import emit
 from tflite_lint.scripts.converter.graph import Value, vector, weights
 from tflite_lint.scripts.converter.linear import Window
 from tflite_lint.scripts.keras.activations import LINEAR, Activation
-from tflite_lint.scripts.keras.layers.table import layer, per_axis, require_channels_last, window
+from tflite_lint.scripts.keras.layers.table import has_channels_first, layer, per_axis, require_channels_last, window
 
 
 def with_bias(x: Value, use_bias: Any) -> Value:
     return x if use_bias is False else ops.add(x, weights(x.shape[-1]))
+
+
+def _in_layout(x: Value, data_format: Any, apply: Callable[[Value], Value]) -> Value:
+    """TFLite's windows need the channels last."""
+    if not has_channels_first(data_format):
+        return apply(x)
+    if x.is_legacy:
+        raise ValueError("tf_keras' channels-first layers are not followed")
+    return ops.transpose(apply(ops.transpose(x, (0, 2, 3, 1))), (0, 3, 1, 2))
 
 
 def _causally_padded(x: Value, padding: Any, sliding: Window) -> Value:
@@ -37,11 +47,12 @@ def convolution(
     use_bias: Any = True,
     rank: int = 2,
 ) -> Value:
-    require_channels_last(data_format)
     sliding = window(rank, kernel_size, strides, padding, dilation_rate)
-    return activation(
-        with_bias(linear.convolve(_causally_padded(x, padding, sliding), filters, sliding, groups), use_bias)
-    )
+
+    def convolve(x: Value) -> Value:
+        return with_bias(linear.convolve(_causally_padded(x, padding, sliding), filters, sliding, groups), use_bias)
+
+    return activation(_in_layout(x, data_format, convolve))
 
 
 def _depthwise(x: Value, multiplier: Any, sliding: Window) -> Value:
@@ -65,9 +76,11 @@ def depthwise(
     use_bias: Any = True,
     rank: int = 2,
 ) -> Value:
-    require_channels_last(data_format)
-    y = _depthwise(x, depth_multiplier, window(rank, kernel_size, strides, padding, dilation_rate))
-    return activation(with_bias(ops.squeeze(y, 1) if rank == 1 else y, use_bias))
+    def convolve(x: Value) -> Value:
+        y = _depthwise(x, depth_multiplier, window(rank, kernel_size, strides, padding, dilation_rate))
+        return with_bias(ops.squeeze(y, 1) if rank == 1 else y, use_bias)
+
+    return activation(_in_layout(x, data_format, convolve))
 
 
 @layer("SeparableConv1D SeparableConvolution1D", rank=1)
@@ -159,9 +172,8 @@ def pooling(
     rank: int = 2,
     operator: str = "",
 ) -> Value:
-    require_channels_last(data_format)
     sliding = window(rank, pool_size, pool_size if strides is None else strides, padding)
-    return linear.pool(operator, x, sliding, axis=int(x.is_legacy))
+    return _in_layout(x, data_format, lambda x: linear.pool(operator, x, sliding, axis=int(x.is_legacy)))
 
 
 @layer("GlobalMaxPooling{} GlobalMaxPool{}", operator="REDUCE_MAX")
@@ -169,11 +181,10 @@ def pooling(
 def global_pooling(
     x: Value, data_format: Any = None, keepdims: Any = False, rank: int = 2, operator: str = ""
 ) -> Value:
-    require_channels_last(data_format)
-    x = ops.ranked(x, rank + 2)
+    x, first = ops.ranked(x, rank + 2), 1 + has_channels_first(data_format)
     if x.mask and operator == "MEAN" and rank == 1:
         return _masked_mean(x, x.mask, keepdims)
-    return ops.reduce(operator, x, 1 if rank == 1 else range(1, rank + 1), keepdims)
+    return ops.reduce(operator, x, first if rank == 1 else range(first, first + rank), keepdims)
 
 
 def _masked_mean(x: Value, mask: Value, keepdims: Any) -> Value:

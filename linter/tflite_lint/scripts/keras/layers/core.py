@@ -17,7 +17,7 @@ from tflite_lint.scripts.keras.layers.table import layer
 
 @layer(
     """Identity Dropout SpatialDropout{} GaussianDropout GaussianNoise AlphaDropout ActivityRegularization RandomFlip
-    RandomRotation RandomZoom RandomContrast RandomTranslation RandomBrightness"""
+    RandomRotation RandomZoom RandomContrast RandomTranslation RandomBrightness RandomHeight RandomWidth"""
 )
 def inactive(x: Value, rank: int = 0) -> Value:
     return x
@@ -68,6 +68,11 @@ def activation_layer(x: Value, activation: Activation) -> Value:
 @layer("ReLU")
 def relu(x: Value, max_value: Any = None, negative_slope: Any = 0.0, threshold: Any = 0.0) -> Value:
     return activations.relu(x, negative_slope, max_value, threshold)
+
+
+@layer("ThresholdedReLU")
+def thresholded_relu(x: Value, theta: Any = 1.0) -> Value:
+    return ops.multiply(x, ops.cast(ops.binary("GREATER", x, theta), x.dtype))
 
 
 @layer("LeakyReLU")

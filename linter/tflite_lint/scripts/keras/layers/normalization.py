@@ -34,7 +34,9 @@ def batch_normalization(x: Value, axis: Any = -1) -> Value:
 
 
 @layer("Normalization")
-def normalization(x: Value, axis: Any = -1) -> Value:
+def normalization(x: Value, axis: Any = -1, mean: Any = None, variance: Any = None, invert: Any = False) -> Value:
+    if invert:
+        return ops.add(ops.multiply(x, _parameter(x, axis, True)), _parameter(x, axis, True))
     return ops.divide(ops.subtract(x, _parameter(x, axis, True)), _parameter(x, axis, True))
 
 

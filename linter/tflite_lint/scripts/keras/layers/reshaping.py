@@ -9,12 +9,13 @@ from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.emit import emit
 from tflite_lint.scripts.converter.graph import Value, is_size, vector
 from tflite_lint.scripts.converter.shapes import product
-from tflite_lint.scripts.keras.layers.table import layer, per_axis, per_side, require_channels_last
+from tflite_lint.scripts.keras.layers.table import has_channels_first, layer, per_axis, per_side, require_channels_last
 
 
 @layer("Flatten")
 def flatten(x: Value, data_format: Any = None) -> Value:
-    require_channels_last(data_format)
+    if has_channels_first(data_format):
+        x = ops.transpose(x, (0, *range(2, x.rank), 1))
     if not is_known(x.shape):
         return ops.reshape(x, (1 if x.is_static else -1, UNKNOWN))
     size = product(x.shape[1:])
@@ -51,16 +52,15 @@ def repeat_vector(x: Value, n: Any) -> Value:
 
 @layer("ZeroPadding{}")
 def zero_padding(x: Value, padding: Any = 1, data_format: Any = None, rank: int = 2) -> Value:
-    require_channels_last(data_format)
-    return ops.pad(x, per_side(padding, rank))
+    return ops.pad(x, per_side(padding, rank, data_format))
 
 
 @layer("Cropping{}")
 def cropping(x: Value, cropping: Any = 0, data_format: Any = None, rank: int = 2) -> Value:
-    require_channels_last(data_format)
-    sides = per_side(cropping, rank)[1:-1]
-    parts = (slice(before, None if is_size(after, 0) else -after) for before, after in sides)
-    return ops.subscript(ops.ranked(x, rank + 2), (slice(None), *parts, slice(None)))
+    sides = per_side(cropping, rank, data_format)
+    parts = [slice(before, None if is_size(after, 0) else -after) for before, after in sides]
+    parts[0] = parts[1 if has_channels_first(data_format) else -1] = slice(None)
+    return ops.subscript(ops.ranked(x, rank + 2), tuple(parts))
 
 
 @layer("RandomCrop")
@@ -69,7 +69,8 @@ def random_crop(x: Value, height: Any, width: Any) -> Value:
 
 
 @layer("CenterCrop")
-def center_crop(x: Value, height: Any, width: Any) -> Value:
+def center_crop(x: Value, height: Any, width: Any, data_format: Any = None) -> Value:
+    require_channels_last(data_format)
     top, left = ((size - kept) // 2 for size, kept in zip(ops.ranked(x, 4).shape[1:3], (height, width), strict=True))
     if top < 0 or left < 0:
         raise ValueError("a crop that enlarges is not followed")
@@ -83,7 +84,10 @@ def resizing(
     x: Value, height: Any, width: Any, interpolation: Any = "bilinear", crop_to_aspect_ratio: Any = False
 ) -> Value:
     if crop_to_aspect_ratio:
-        raise ValueError("cropping to the aspect ratio is not followed")
+        if x.is_legacy:
+            raise ValueError("tf_keras' cropping to the aspect ratio is not followed")
+        _, rows, columns, _ = ops.ranked(x, 4).shape
+        x = center_crop(x, min(rows, columns * height // width), min(columns, rows * width // height))
     return ops.resize(x, (height, width), interpolation)
 
 
@@ -107,3 +111,13 @@ def upsampling_2d(x: Value, size: Any = 2, data_format: Any = None, interpolatio
     return ops.resize(
         x, [ops.multiply(ops.sizes(ops.size_of(x, axis)), factors[axis - 1]) for axis in (1, 2)], interpolation
     )
+
+
+@layer("UpSampling3D")
+def upsampling_3d(x: Value, size: Any = 2, data_format: Any = None) -> Value:
+    require_channels_last(data_format)
+    if x.is_legacy:
+        raise ValueError("tf_keras' way to repeat volumes is not followed")
+    for axis, times in enumerate(per_axis(size, 3), 1):
+        x = ops.repeat(ops.ranked(x, 5), times, axis)
+    return x

@@ -10,6 +10,7 @@ from tflite_lint.model import is_known
 from tflite_lint.scripts.converter.linear import Window
 
 Lowering = TypeVar("Lowering", bound=Callable[..., Any])
+CHANNELS_LAST = ("channels_last", "NHWC", "NWC")
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,11 @@ def per_axis(given: Any, rank: int) -> tuple[Any, ...]:
     return tuple(given)
 
 
-def per_side(given: Any, rank: int) -> list[tuple[Any, ...]]:
-    """Amounts before and after, for the batch, each spatial axis and the channels."""
+def per_side(given: Any, rank: int, data_format: Any) -> list[tuple[Any, ...]]:
+    """Amounts before and after, for every axis."""
     sides = [given] if rank == 1 else given if isinstance(given, list | tuple) else [given] * rank
-    return [(0, 0), *(per_axis(side, 2) for side in sides), (0, 0)]
+    spatial = [per_axis(side, 2) for side in sides]
+    return [(0, 0), (0, 0), *spatial] if has_channels_first(data_format) else [(0, 0), *spatial, (0, 0)]
 
 
 def window(rank: int, size: Any, strides: Any, padding: Any, dilation_rate: Any = 1) -> Window:
@@ -57,6 +59,10 @@ def window(rank: int, size: Any, strides: Any, padding: Any, dilation_rate: Any 
     return Window(per_axis(size, rank), per_axis(strides, rank), padding, per_axis(dilation_rate, rank))
 
 
+def has_channels_first(data_format: Any) -> bool:
+    return is_known(data_format) and data_format not in (None, *CHANNELS_LAST)
+
+
 def require_channels_last(data_format: Any) -> None:
-    if is_known(data_format) and data_format not in (None, "channels_last", "NHWC", "NWC"):
+    if has_channels_first(data_format):
         raise ValueError("only channels-last layers are followed")
