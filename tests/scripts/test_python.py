@@ -27,6 +27,15 @@ CASES = {
     "attributes": "class A: pass\na = A(); setattr(a, 'n', 4); s = getattr(a, 'm', a.n) if hasattr(a, 'n') else 1",
     "environment": "import os\ns = int(os.environ.get('NOT_SET_ANYWHERE', '4'))",
     "text": "s = int('k3_s4'.split('_')[1].lstrip('s'))",
+    "operators": "class N:\n def __or__(self, n): return n\n def __rmul__(self, n): return n\ns = (N() | 2) + 2 * N()",
+    "subclass hook": "class A:\n def __init_subclass__(cls, n): A.n = n\nclass B(A, n=4): pass\ns = A.n",
+    "cycle": "from itertools import cycle, islice\ns = sum(islice(cycle([1, 2]), 3))",
+    "accumulate": "import itertools\ns = list(itertools.accumulate([1, 2, 2], lambda a, b: a * b))[-1]",
+    "default dict": "from collections import defaultdict\nd = defaultdict(int); d['a'] += 4; s = d['a'] + d['b']",
+    "literal": "import ast\ns = ast.literal_eval('{1: (2, 4)}')[1][1]",
+    "ini": "import configparser as p\nc = p.ConfigParser(); c.read_string('[a]\\nS = 2')\n"
+    "s = c.getint('a', 's') + int(c['a']['s'])",
+    "numpy": "import numpy as np\ns = (2 ** np.arange(3)).tolist()[1] + int(np.array([1, 2])[1])",
     "walrus": "s = n if (n := len({1, 2, 3, 4})) > 3 and not [] else 1",
 }
 MODEL = "\nmodel = keras.Sequential([keras.Input((16, 16, 4)), layers.DepthwiseConv2D(3, strides=s)])"
@@ -44,6 +53,7 @@ def test_the_value_is_what_python_gives(check, code):
     "code",
     [
         "s = read_stride()",
+        "import configparser as p\nc = p.ConfigParser(); c.read('absent.ini'); s = c.getint('a', 's', fallback=4)",
         "class A:\n @property\n def s(self): raise ValueError\ns = A().s",
         "s = 4 if read_flag() else 2",
         "s = 4\nif read_flag(): s = 2",
@@ -67,3 +77,16 @@ def test_a_value_that_the_source_leaves_open_gives_no_warning(check, code):
 )
 def test_flags_have_their_defaults(check, code):
     assert check(code + MODEL).rules == ["unsupported-stride"]
+
+
+def test_a_configuration_that_the_script_edits_no_longer_stands_for_its_model(check):
+    code = """
+    config = keras.Sequential([keras.Input((16, 16, 4)), layers.DepthwiseConv2D(3, strides=4)]).get_config()
+    {edit}
+    x = keras.Input((16, 16, 4), batch_size=1)
+    model = keras.Model(x, keras.Sequential.from_config(config)(x))
+    tf.lite.TFLiteConverter.from_keras_model(model).convert()
+    """
+    assert check(code.format(edit=""), target="litert").models == [["DEPTHWISE_CONV_2D"]]
+    edited = check(code.format(edit="config['layers'].pop()"), target="litert")
+    assert edited.rules == ["not-checked"]

@@ -13,7 +13,7 @@ from tflite_lint.scripts.source import Source, SourceError
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*|.*)", re.MULTILINE)
 _SAVING = re.compile(r"\.(save|save_model|export)\(|ModelCheckpoint")
 _PROJECT_MARKS = (".git", "pyproject.toml", "setup.py")
-_SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml")
+_SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg")
 _FRAMEWORKS = frozenset({"tensorflow", "keras", "tf_keras", "numpy", "torch", "tensorflow_model_optimization"})
 _MOST_PARENTS = 4
 _MOST_MODULES = 80

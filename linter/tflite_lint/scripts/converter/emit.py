@@ -145,4 +145,5 @@ _SIZES: dict[str, Callable[..., Any]] = {
     "SUB": _each(operator.sub),
     "MUL": _each(operator.mul),
     "FLOOR_DIV": _each(operator.floordiv),
+    "POW": _each(lambda base, power: base**power if 0 <= power < 32 else UNKNOWN),
 }

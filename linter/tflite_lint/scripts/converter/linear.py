@@ -9,7 +9,7 @@ from typing import Any
 from tflite_lint.model import UNKNOWN, is_known
 from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.emit import emit
-from tflite_lint.scripts.converter.graph import Size, Value, filled, pairs, scalar, vector, weights
+from tflite_lint.scripts.converter.graph import Size, Value, filled, is_size, pairs, scalar, vector, weights
 from tflite_lint.scripts.converter.shapes import axis_of, product
 
 
@@ -70,8 +70,11 @@ def convolve_depthwise(x: Value, multiplier: Size, window: Window) -> Value:
 
 def _dilated(x: Value, window: Window, plain: Callable[[Value, Window], Value]) -> Value:
     """TensorFlow dilates by moving space into the batch. The converter undoes that only for fixed shapes."""
-    if x.is_static or not any(isinstance(rate, int) and rate > 1 for rate in window.dilations):
+    if x.is_static or all(is_size(rate, 1) for rate in window.dilations):
         return plain(x, window)
+    if not all(map(is_known, window.dilations)):
+        y = plain(x, window)
+        return ops.unknown("dilation", [y], y.shape)
     paddings, crops, inner, outer = [], [], [], []
     for size, extent, rate in zip(x.shape[1:-1], window.size, window.dilations, strict=True):
         size = UNKNOWN if size is None else size

@@ -127,10 +127,10 @@ def origin_of(name: str, site: Site, written: Mapping[str, Site]) -> Origin:
         for caller in shown
         if caller.node is not site.node
     )
-    return Origin(name, site.span, dict(_arguments(written)), related, entry.span if entry else None)
+    return Origin(name, site.span, dict(arguments_in(written)), related, entry.span if entry else None)
 
 
-def _arguments(written: Mapping[str, Site]) -> Iterator[tuple[str, Argument]]:
+def arguments_in(written: Mapping[str, Site]) -> Iterator[tuple[str, Argument]]:
     for about, names in _ABOUT.items() if written else ():
         if name := next((name for name in names if name in written), None):
             site, source = written[name], written_at(written[name])

@@ -70,7 +70,8 @@ def _range(call: Call) -> Any:
     if any(value.builder for value in tensors_in(given)):
         return session_of(call).unfollowed("range", call)
     length = len(range(*given)) if all(isinstance(number, int) for number in given) else UNKNOWN
-    return Value((length,), dtype_of(call.kwargs.get("dtype"), "int32"), data=UNKNOWN)
+    dtype = dtype_of(call.kwargs.get("dtype"), "int32")
+    return ops.tensor(range(*given), dtype) if is_known(length) else Value((length,), dtype, data=UNKNOWN)
 
 
 def _numeric(function: Callable[..., Any]) -> Native:

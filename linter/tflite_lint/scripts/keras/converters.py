@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from tflite_lint.model import is_known
+from tflite_lint.model import UNKNOWN, is_known
 from tflite_lint.scripts.converter.quantize import Scheme
 from tflite_lint.scripts.keras.arguments import dtype_of
 from tflite_lint.scripts.keras.exporting import Concrete, Graph, concrete_of, saved_at
@@ -32,7 +32,8 @@ class Conversion:
 
     def names(self, setting: str) -> set[str]:
         """The last part of the names in a list such as `supported_ops`."""
-        entries = leaves(self.settings.get(setting) or []) if is_known(self.settings.get(setting)) else ()
+        given = self.settings.get(setting)
+        entries = () if not is_known(given) else given if isinstance(given, set) else leaves(given or [])
         return {getattr(entry, "name", str(entry)).rpartition(".")[2] for entry in entries}
 
     def is_set(self, setting: str) -> bool:
@@ -89,7 +90,8 @@ class Conversion:
 
 class Converter(Record):
     def __init__(self, call: Call, given: Any) -> None:
-        super().__init__({"target_spec": Record({"supported_ops": []})})
+        target = Record({"supported_ops": {"TFLITE_BUILTINS"}, "supported_types": set()})
+        super().__init__({"optimizations": set(), "target_spec": target})
         self.site, self.session, self.is_used = call.site, session_of(call), False
         self._concrete: Concrete | None = concrete_of(given, call.site)
         self.session.converters.append(self)
@@ -104,6 +106,10 @@ class Converter(Record):
             dict(getattr(self, part)) | (getattr(spec, part) if isinstance(spec, Record) else {})
             for part in ("values", "sites")
         )
+        incomplete = self.site.scope.run.incomplete
+        for name, value in settings.items():
+            if isinstance(value, list | set):  # the script may change it for its next conversion
+                settings[name] = UNKNOWN if id(value) in incomplete else value.copy()
         graph = concrete.trace(self.site) if concrete else None
         self.session.conversions.append(
             Conversion(self.site, call, graph, concrete and concrete.callee, settings, written)

@@ -13,6 +13,7 @@ from tflite_lint.scripts.converter.graph import Use, Value, same_shape, weights
 from tflite_lint.scripts.keras.activations import ACTIVATIONS, LINEAR, Activation
 from tflite_lint.scripts.keras.arguments import (
     COUNTS,
+    arguments_in,
     as_counts,
     bind,
     dtype_of,
@@ -40,6 +41,7 @@ from tflite_lint.scripts.python.values import (
 
 _KEEP_TYPE = re.compile("Embedding|Lambda|Reshape|Flatten|Identity|Permute")  # the others cast integers to float
 _DROP_MASK = re.compile("Conv|Pool|Flatten|Reshape|Lambda")
+_PER_AXIS = ("kernel_size", "pool_size", "strides", "dilation_rate")  # Keras keeps a single number as a tuple
 # With one of these options, a built-in layer has operators that we do not predict.
 _UNFOLLOWED = frozenset(
     {"antialias", "pad_to_aspect_ratio", "quantization_config", "sliding_window", "sparse", "time_major", "use_gate"}
@@ -166,19 +168,40 @@ class BuiltinLayer(Layer):
         super().__init__(kind, site, is_legacy)
         self.entry = LAYERS[kind]
         self.settings: dict[str, Any] = {}
+        self.written: dict[str, Site] = {}
         self.is_followed = True
 
     def configure(self, call: Call) -> None:
         super().configure(call)
-        self.settings, written = bind(parameters_of(self.entry.lower).positional, call)
+        settings, written = bind(parameters_of(self.entry.lower).positional, call)
         switched = (call.kwargs[name] for name in call.kwargs.keys() & _UNFOLLOWED)
         self.is_followed = all(value is None or value is False for value in switched)
-        self.values |= self.settings
-        self.settings |= {name: as_counts(value) for name, value in self.settings.items() if name in COUNTS}
-        self.origin = origin_of(self.kind, call.site if self.owner is None else self.site, written)
+        self.origin = origin_of(self.kind, call.site if self.owner is None else self.site, {})
+        self._set(settings, written)
         if self.kind == "Embedding" and "input_shape" not in call.kwargs:
             length = call.kwargs.get("input_length")
             self.spec = declared_input(call, self.is_legacy, (length,)) if self.is_legacy and length else None
+
+    def _set(self, settings: dict[str, Any], written: dict[str, Site]) -> None:
+        rank = dict(self.entry.fixed).get("rank")
+        for name, value in settings.items():
+            self.values[name] = (value,) * rank if rank and name in _PER_AXIS and isinstance(value, int) else value
+        self.settings |= {name: as_counts(value) if name in COUNTS else value for name, value in settings.items()}
+        self.written |= written
+        self.origin = replace(self.origin, arguments=dict(arguments_in(self.written)))
+
+    def set_attribute(self, name: str, value: Any, site: Site) -> None:
+        super().set_attribute(name, value, site)
+        if name in parameters_of(self.entry.lower).positional:
+            self._set({name: settled(value)}, {name: site})
+
+    def method_get_config(self, _: Call) -> Any:
+        """Without the defaults, so that reading one gives an unknown value."""
+        config = {name: self.values[name] for name in ("name", *self.settings)}
+        return config if self.is_followed and not self.owner else UNKNOWN
+
+    def property___class__(self) -> LayerClass:
+        return LayerClass(self.kind, BuiltinLayer, self.is_legacy)
 
     def forward(self, call: Call) -> Any:
         if not self.is_followed:
@@ -208,6 +231,20 @@ class BuiltinLayer(Layer):
 
 
 @dataclass(eq=False)
+class Description(Host):
+    """A model's `get_config` or `to_json`. It stands for the model until the script looks inside, maybe to edit it."""
+
+    model: Any
+
+    def attribute(self, name: str) -> Any:
+        self.model = Opaque("from_config")
+        return UNKNOWN
+
+    def item(self, key: Any, site: Site) -> Any:
+        return self.attribute("item")
+
+
+@dataclass(eq=False)
 class LayerClass(Host):
     kind: str
     make: type[Layer]
@@ -223,6 +260,13 @@ class LayerClass(Host):
         layer.owner, layer.origin = instance, replace(layer.origin, layer=instance.kind.name)
         Layer.configure(layer, Call(call.site, [], {k: v for k, v in call.kwargs.items() if k != "input_dim"}))
         return layer
+
+    def method_from_config(self, call: Call) -> Any:
+        config = call.argument(0, "config")
+        if isinstance(config, Description):
+            return config.model
+        is_whole = self.make is BuiltinLayer and id(config) not in call.run.incomplete
+        return self.call(Call(call.site, [], dict(config))) if is_whole else UNKNOWN
 
     def is_class_of(self, value: Any) -> Any:
         layer = layer_in(value)

@@ -64,6 +64,7 @@ _KERAS_NAMES: dict[str, Any] = {
     "load_model": Native(exporting.load_model),
     "save_model": Native(exporting.save_model),
     "clone_model": FIRST_ARGUMENT,
+    "model_from_json": Native(lambda call: call.args[0].model),
     "ModelCheckpoint": Native(Checkpoint),
     "ExportArchive": Native(exporting.Archive),
     "image_data_format": Native(lambda _: "channels_last"),

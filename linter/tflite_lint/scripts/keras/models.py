@@ -10,7 +10,7 @@ from typing import Any
 from tflite_lint.model import UNKNOWN, is_known
 from tflite_lint.scripts.converter.graph import Value
 from tflite_lint.scripts.keras.arguments import origin_of, settled, tensors_in
-from tflite_lint.scripts.keras.layer import Layer, as_shape, declared_input, layer_in
+from tflite_lint.scripts.keras.layer import Description, Layer, as_shape, declared_input, layer_in
 from tflite_lint.scripts.keras.session import Session, Spec, Step, session_of
 from tflite_lint.scripts.python.plain import SCALARS
 from tflite_lint.scripts.python.values import MISSING, Call, Instance, Native, Opaque, Site, mapped
@@ -169,6 +169,11 @@ class Model(Layer):
             spec = Spec(UNKNOWN) if self.input_spec() is None else self.input_spec()
             signature = [spec if self.is_legacy else mapped(spec, lambda each: with_batch(each, None))]
         save(self.session, call.argument(0, "filepath"), Exported(self.face, list(signature)))
+
+    def method_get_config(self, _: Call) -> Any:
+        return UNKNOWN if self.owner else Description(self)
+
+    method_to_json = method_get_config
 
     def method_summary(self, _: Call) -> None:
         """Prints."""

@@ -21,6 +21,11 @@ from tflite_lint.scripts.python.values import FAILURES, MISSING, Call, Host, Nat
 _HARMLESS = frozenset(
     {"name", "dtype", "copy", "epsilon", "rate", "seed", "noise_shape", "sorted", "window_fn", "on_value", "off_value"}
 )
+# What the libraries call a function's first parameter.
+_FIRST_NAMES = frozenset(
+    {"a", "x", "x1", "xs", "input", "inputs", "input_", "input_tensor", "tensor", "value", "values", "images", "image"}
+    | {"condition", "features", "logits", "params", "indices", "signals", "t"}
+)
 
 
 @dataclass(eq=False)
@@ -31,10 +36,10 @@ class TensorFunction(Host):
 
     def call(self, call: Call) -> Any:
         session, site = session_of(call), call.site
-        if not call.args and call.kwargs:
-            (_, first), *rest = call.kwargs.items()
-            call = Call(site, [first], dict(rest), call.sites)
         names = parameters_of(self.lower).positional
+        if not call.args and call.kwargs:
+            first = min(call.kwargs, key=lambda name: (name in names, name not in _FIRST_NAMES))
+            call = Call(site, [call.kwargs[first]], {k: v for k, v in call.kwargs.items() if k != first}, call.sites)
         is_in_lambda = site.scope.function and isinstance(site.scope.function.node, ast.Lambda)
         is_part_of_layer = session.builder.origin and (is_in_lambda or session.builder.origin.span == site.span)
         if is_part_of_layer or not any(value.builder for value in tensors_in([call.args, call.kwargs])):
@@ -119,6 +124,8 @@ def operate(name: str, call: Call) -> Any:
     tensor = next((operand for operand in call.args if isinstance(operand, Value)), None)
     if tensor is None or (name == "Subscript" and tensor is not call.args[0]):
         return MISSING
+    if name == "Number":
+        return _numbers(tensor)
     if name == "Length":
         return tensor.shape[0] if tensor.shape[0] is not None else UNKNOWN
     if name == "Iterate":
@@ -166,9 +173,18 @@ def member(value: Any, name: str) -> Any:
         return Native(lambda _: value.shape)
     if name in ("numpy", "copy", "read_value", "value"):
         return value if name == "value" else Native(lambda _: value)
+    if name in ("tolist", "item") and value.is_constant:
+        return Native(lambda _: _numbers(value))
     if name in ("astype", "reshape", "transpose", "squeeze", "mean", "sum", "max", "min", "std"):
         return _data_method(value, name)
     return Opaque(name)
+
+
+def _numbers(value: Value) -> Any:
+    """Those of a short constant list, or of a constant scalar, as Python's own."""
+    if not value.is_constant or not isinstance(value.data, tuple) or value.rank > 1:
+        return UNKNOWN
+    return list(value.data) if value.rank else value.data[0]
 
 
 def _set_shape(value: Value, call: Call) -> None:

@@ -121,6 +121,8 @@ def read_item(container: Any, key: Any, site: Site) -> Any:
         return container.item(key, site)
     if id(container) in run.incomplete and not run.holds_parts(container):
         return UNKNOWN
+    if isinstance(container, plain.Defaulting) and is_known(key) and plain.key_of(key) not in container:
+        write_item(container, key, run.call(container.factory, Call(site, [])), site)
     if isinstance(container, dict):
         return container[plain.key_of(key)] if is_known(key) else run.choices.any_entry(container, site)
     if isinstance(container, list | tuple | str | range):

@@ -136,7 +136,9 @@ def _is_of(value: Any, kind: Any) -> Any:
 
 def _type(call: Call) -> Any:
     value = call.args[0]
-    return value.kind if isinstance(value, Instance) else BUILTINS.get(type(value).__name__, UNKNOWN)
+    if isinstance(value, Host):
+        return call.run.attribute(value, "__class__", call.site)
+    return BUILTINS.get(type(value).__name__, UNKNOWN)
 
 
 def _get_attribute(call: Call) -> Any:
@@ -190,18 +192,26 @@ def _descriptor(kind: str) -> Native:
     return Native(lambda call: Descriptor(kind, call.args[0]))
 
 
+def _number(kind: type) -> BuiltinType:
+    def make(call: Call) -> Any:
+        held = call.run.framework.operate("Number", call)
+        return Pure(kind).call(call if held is MISSING else Call(call.site, [held]))
+
+    return BuiltinType(kind, make)
+
+
 def _round(number: float, digits: int | None = None) -> float:
     return round(number, digits and max(digits, -30))
 
 
 BUILTINS: dict[str, Any] = {
-    "int": BuiltinType(int, Pure(int).call),
-    "float": BuiltinType(float, Pure(float).call),
+    "int": _number(int),
+    "float": _number(float),
     "bool": BuiltinType(bool, _truth),
     "str": BuiltinType(str, lambda call: plain.text_of(call.argument(0, "object", ""))),
     "list": BuiltinType(list, listed),
     "tuple": BuiltinType(tuple, lambda call: tuple(listed(call))),
-    "set": BuiltinType(set, lambda call: set(map(plain.key_of, listed(call)))),
+    "set": BuiltinType(set, lambda call: plain.set_of(listed(call))),
     "dict": BuiltinType(dict, _dict),
     "range": Pure(range),
     "slice": Native(lambda call: slice(*call.args)),

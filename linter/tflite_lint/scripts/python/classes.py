@@ -19,6 +19,7 @@ from tflite_lint.scripts.python.values import (
     Instance,
     Native,
     Scope,
+    Site,
 )
 
 AUTO: Any = object()  # what enum.auto() gives
@@ -47,6 +48,10 @@ def define(node: ast.ClassDef, scope: Scope) -> Class:
         _make_members(kind, is_plain="Enum" not in bases or len(node.bases) > 1, is_text="StrEnum" in bases)
     elif bases & _HAVE_FIELDS:
         with_fields(kind)
+    if (hook := kind.find("__init_subclass__", after=kind)) is not MISSING:
+        options = {word.arg: run.evaluate(word.value, scope) for word in node.keywords if word.arg}
+        options.pop("metaclass", None)
+        run.call(getattr(hook, "function", hook), Call(Site(node, scope), [kind], options))
     return kind
 
 

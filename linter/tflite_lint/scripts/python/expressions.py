@@ -9,15 +9,27 @@ from typing import Any
 from tflite_lint.model import UNKNOWN, is_known
 from tflite_lint.scripts.python import attributes, branches, functions, plain
 from tflite_lint.scripts.python.assignment import assign
-from tflite_lint.scripts.python.values import MISSING, Call, Opaque, Scope, Site
+from tflite_lint.scripts.python.values import MISSING, Call, Instance, Opaque, Scope, Site
 
 _MOST_IDLE_ELEMENTS = 512
 
 
 def operate(name: str, site: Site, *operands: Any) -> Any:
     call = Call(site, list(operands))
-    found = site.scope.run.framework.operate(name, call)
+    found = _overloaded(name, call)
+    if found is MISSING:
+        found = site.scope.run.framework.operate(name, call)
     return plain.operate(name, call) if found is MISSING else found
+
+
+def _overloaded(name: str, call: Call) -> Any:
+    """The result of an operator that a class of the script defines, or MISSING."""
+    for prefix, operands in (("", call.args), ("r", call.args[::-1])):
+        if isinstance(operands[0], Instance) and name in plain.OPERATORS:
+            method = operands[0].kind.find(f"__{prefix}{plain.OPERATORS[name].__name__.rstrip('_')}__")
+            if method is not MISSING:
+                return call.invoke(method, *operands)
+    return MISSING
 
 
 def _binary(node: ast.BinOp, scope: Scope) -> Any:
@@ -148,7 +160,7 @@ def _comprehension(node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.Dic
     if gaps and not run.holds_parts(values):
         return UNKNOWN
     if isinstance(node, ast.SetComp):
-        return set(map(plain.key_of, values))
+        return plain.set_of(values)
     return dict(values) if isinstance(node, ast.DictComp) else values
 
 
@@ -226,7 +238,7 @@ EVALUATORS: dict[type, Callable[[Any, Scope], Any]] = {
     ast.IfExp: _conditional,
     ast.List: lambda node, scope: _sequence(node.elts, scope),
     ast.Tuple: _tuple,
-    ast.Set: lambda node, scope: set(map(plain.key_of, _sequence(node.elts, scope))),
+    ast.Set: lambda node, scope: plain.set_of(_sequence(node.elts, scope)),
     ast.Dict: _dict,
     **dict.fromkeys((ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp), _comprehension),
     ast.Subscript: _subscript,

@@ -1,18 +1,22 @@
-"""Paths, and the JSON, YAML and TOML settings that a script reads."""
+"""Paths, and the JSON, YAML, TOML and INI settings that a script reads."""
 
 from __future__ import annotations
 
+import ast
+import configparser
 import json
 import posixpath
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
 from tflite_lint.model import UNKNOWN
 from tflite_lint.scripts.python.plain import Pure
-from tflite_lint.scripts.python.values import MISSING, Call, Host, Native
+from tflite_lint.scripts.python.values import MISSING, Call, Host, Native, Site
 
 
 @dataclass(eq=False)
@@ -62,6 +66,56 @@ def _toml(text: str) -> Any:
     return tomllib.loads(text)
 
 
+def _literal(text: str) -> Any:
+    try:
+        return ast.literal_eval(text)
+    except (SyntaxError, MemoryError):
+        return UNKNOWN
+
+
+class IniFile(Host):
+    """configparser.ConfigParser, or one of its sections."""
+
+    def __init__(self, parser: Any, section: tuple[str, ...] = ()) -> None:
+        self._parser, self._section = parser, section
+
+    def attribute(self, name: str) -> Any:
+        if name in ("get", "getint", "getfloat", "getboolean"):
+            return Pure(partial(self._get, name))
+        if name not in ("read", "read_file", "read_string", "sections"):
+            self._parser = UNKNOWN  # the script may be changing it
+        return super().attribute(name)
+
+    def _get(self, getter: str, *names: str, **options: Any) -> Any:
+        try:
+            found = getattr(self._parser, getter)(*self._section, *names, **options)
+        except configparser.Error:
+            return UNKNOWN
+        return UNKNOWN if isinstance(found, str) and ("%" in found or "${" in found) else found  # not interpolated
+
+    def item(self, key: Any, site: Site) -> Any:
+        return self._get("get", key) if self._section else IniFile(self._parser, (key,))
+
+    def method_sections(self, _: Call) -> Any:
+        return self._parser.sections()
+
+    def method_read(self, call: Call) -> None:
+        self._load(_text_at(call.argument(0, "filenames"), call), call)
+
+    def method_read_file(self, call: Call) -> None:
+        self._load(getattr(call.args[0], "text", UNKNOWN), call)
+
+    def method_read_string(self, call: Call) -> None:
+        self._load(call.args[0], call)
+
+    def _load(self, text: Any, call: Call) -> None:
+        parser, self._parser = self._parser, UNKNOWN
+        call.run.step(len(text) // 16)
+        with suppress(configparser.Error):
+            parser.read_string(text)
+            self._parser = parser
+
+
 def _parser(parse: Callable[[str], Any], takes_path: bool = False) -> Native:
     def load(call: Call) -> Any:
         given = call.argument(0, "stream")
@@ -78,6 +132,8 @@ FILES: dict[str, Any] = {
     **dict.fromkeys(("json.load", "json.loads"), _parser(json.loads)),
     **dict.fromkeys(("yaml.load", "yaml.safe_load", "yaml.full_load", "yaml.unsafe_load"), _parser(_yaml)),
     **dict.fromkeys(("tomllib.load", "tomllib.loads", "tomli.load", "tomli.loads", "toml.loads"), _parser(_toml)),
+    "ast.literal_eval": _parser(_literal),
+    "configparser.ConfigParser": Native(lambda _: IniFile(configparser.RawConfigParser())),
     "toml.load": _parser(_toml, takes_path=True),
     "omegaconf.OmegaConf.load": _parser(_yaml, takes_path=True),
     **dict.fromkeys(("io.open", "codecs.open"), Native(open_file)),

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
 from tflite_lint.model import UNKNOWN, UnknownValueError, is_known
-from tflite_lint.scripts.python.values import MISSING, Call, Host, Instance, Native
+from tflite_lint.scripts.python.values import MISSING, Call, Host, Instance, Native, Opaque
 
 LONGEST = 20_000
 _LONGEST_RANGE = 1_000_000
@@ -19,7 +19,7 @@ _WIDE_FORMAT = re.compile(r"[:%][^}%]{0,4}(\d{4}|\*|\{)")
 SCALARS = (int, float, str, bytes, type(None), PurePosixPath)
 CONTAINERS = (list, tuple, dict, set, frozenset)
 
-_OPERATORS: dict[str, Callable[..., Any]] = {
+OPERATORS: dict[str, Callable[..., Any]] = {
     "Add": operator.add,
     "Sub": operator.sub,
     "Mult": operator.mul,
@@ -96,6 +96,21 @@ def key_of(value: Any) -> Any:
     return underlying(value)
 
 
+def set_of(elements: Iterable[Any]) -> set[Any]:
+    return set(map(_member, elements))
+
+
+def _member(value: Any) -> Any:
+    """In a set, a library's constant is kept as its name."""
+    return value.name if isinstance(value, Opaque) and value.is_import else key_of(value)
+
+
+class Defaulting(dict[Any, Any]):
+    """collections.defaultdict"""
+
+    factory: Any
+
+
 def underlying(value: Any) -> Any:
     """A member of an enumeration of numbers or text is as good as its value."""
     return value.values.get("_plain_", value) if isinstance(value, Instance) else value
@@ -118,7 +133,7 @@ def operate(name: str, call: Call) -> Any:
                 return UNKNOWN
     elif not isinstance(left, SCALARS) or not isinstance(right, SCALARS):
         call.run.step(weigh(operands) // 8)
-    return bounded(_OPERATORS[name](*operands))
+    return bounded(OPERATORS[name](*operands))
 
 
 def text_of(value: Any, specification: str = "") -> str:
@@ -165,6 +180,8 @@ def method(value: Any, name: str) -> Any:
 
 def _change(container: Any, name: str, call: Call) -> Any:
     run, args = call.run, call.args
+    if isinstance(container, set) and args:
+        args = [set_of(args[0]) if name == "update" and is_known(args[0]) else _member(args[0])]
     if not isinstance(container, list) and args:
         if not is_known(args[0]):
             if name not in ("get", "pop"):

@@ -18,6 +18,7 @@ from tflite_lint.scripts.python.flags import FLAGS
 from tflite_lint.scripts.python.plain import Pure
 from tflite_lint.scripts.python.values import Call, Host, Instance, Native, Record, mapped
 
+_ENDLESS = 1000  # elements that stand for an iterator with no end
 FIRST_ARGUMENT = Native(lambda call: call.args[0] if call.args else next(iter(call.kwargs.values())))
 
 
@@ -44,6 +45,26 @@ def _product(call: Call) -> Any:
     factors = [listed(call, position) for position in range(len(call.args))]
     is_small = not call.kwargs and math.prod(map(len, factors)) <= plain.LONGEST
     return list(itertools.product(*factors)) if is_small else UNKNOWN
+
+
+def _accumulate(call: Call) -> list[Any]:
+    combine, start = call.argument(1, "func", STANDARD["operator.add"]), call.kwargs.get("initial")
+    return list(itertools.accumulate(listed(call), lambda a, b: call.invoke(combine, a, b), initial=start))
+
+
+def _chain(groups: list[Any], call: Call) -> Any:
+    return plain.bounded([entry for group in groups for entry in listed(Call(call.site, [group]))])
+
+
+def _cycle(call: Call) -> list[Any]:
+    call.run.step(_ENDLESS // 8)
+    return list(itertools.islice(itertools.cycle(listed(call)), _ENDLESS))
+
+
+def _default_dict(call: Call) -> plain.Defaulting:
+    entries = plain.Defaulting(BUILTINS["dict"].call(Call(call.site, call.args[1:], call.kwargs)))
+    entries.factory = call.args[0]
+    return entries
 
 
 def product_of(call: Call) -> Any:
@@ -91,12 +112,16 @@ STANDARD: dict[str, Any] = {
     "functools.reduce": Native(_reduce),
     "functools.cached_property": BUILTINS["property"],
     "itertools.product": Native(_product),
-    "itertools.chain": Native(lambda call: [entry for i in range(len(call.args)) for entry in listed(call, i)]),
+    "itertools.chain": Native(lambda call: _chain(call.args, call)),
+    "itertools.accumulate": Native(_accumulate),
+    "itertools.cycle": Native(_cycle),
+    "itertools.islice": Native(lambda call: listed(call)[slice(*call.args[1:])]),
     "itertools.pairwise": Native(lambda call: list(itertools.pairwise(listed(call)))),
     "itertools.repeat": Native(lambda call: operate("Mult", call.site, call.args[:1], call.args[1])),
-    "itertools.count": Pure(lambda start=0, step=1: range(start, start + 1000 * step, step)),
+    "itertools.count": Pure(lambda start=0, step=1: range(start, start + _ENDLESS * step, step)),
     **dict.fromkeys(("copy.copy", "copy.deepcopy"), Native(_copy)),
     **dict.fromkeys((*_DICTS.split(), "ml_collections.ConfigDict", "omegaconf.OmegaConf.create"), BUILTINS["dict"]),
+    "collections.defaultdict": Native(_default_dict),
     "collections.namedtuple": Native(classes.named_tuple),
     **dict.fromkeys(("types.SimpleNamespace", "argparse.Namespace"), Native(_namespace)),
     "dataclasses.dataclass": Native(classes.dataclass_decorator),
