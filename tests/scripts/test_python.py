@@ -36,6 +36,7 @@ CASES = {
     "ini": "import configparser as p\nc = p.ConfigParser(); c.read_string('[a]\\nS = 2')\n"
     "s = c.getint('a', 's') + int(c['a']['s'])",
     "numpy": "import numpy as np\ns = (2 ** np.arange(3)).tolist()[1] + int(np.array([1, 2])[1])",
+    "pattern": "import re\ns = int(re.match('k(.+)s(.)', 'k3s2')[2]) * int(re.split('(_)', 's_2')[2])",
     "walrus": "s = n if (n := len({1, 2, 3, 4})) > 3 and not [] else 1",
 }
 MODEL = "\nmodel = keras.Sequential([keras.Input((16, 16, 4)), layers.DepthwiseConv2D(3, strides=s)])"
@@ -53,6 +54,8 @@ def test_the_value_is_what_python_gives(check, code):
     "code",
     [
         "s = read_stride()",
+        "import re\ns = len(re.findall('(a*)*b', 'a' * 60)) + 4",
+        "import re\ns = len(re.findall('a*' * 20 + 'b', 'a' * 60)) + 4",
         "import configparser as p\nc = p.ConfigParser(); c.read('absent.ini'); s = c.getint('a', 's', fallback=4)",
         "class A:\n @property\n def s(self): raise ValueError\ns = A().s",
         "s = 4 if read_flag() else 2",

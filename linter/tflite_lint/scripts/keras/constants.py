@@ -13,6 +13,7 @@ from tflite_lint.scripts.converter.graph import Value, filled, scalar
 from tflite_lint.scripts.keras.arguments import dtype_of, origin_of, settled, tensors_in
 from tflite_lint.scripts.keras.layer import as_shape
 from tflite_lint.scripts.keras.session import session_of
+from tflite_lint.scripts.python.builtins import BUILTINS
 from tflite_lint.scripts.python.plain import Pure
 from tflite_lint.scripts.python.standard import product_of
 from tflite_lint.scripts.python.values import Call, Host, Native
@@ -84,6 +85,16 @@ def _numeric(function: Callable[..., Any]) -> Native:
     return Native(apply)
 
 
+def _extreme(name: str) -> Native:
+    """Of a list of numbers, such as a part of a shape."""
+
+    def find(call: Call) -> Any:
+        is_plain = len(call.args) == 1 and not call.kwargs and all(isinstance(n, int | float) for n in call.args[0])
+        return BUILTINS[name].call(call) if is_plain else UNKNOWN
+
+    return Native(find)
+
+
 def dataset(name: str) -> Any:
     def load(_: Call) -> Any:
         parts = [(Value((UNKNOWN, *_DATASETS[name]), data=UNKNOWN), UNKNOWN) for _ in ("train", "test")]
@@ -116,6 +127,7 @@ NUMPY: dict[str, Any] = {
     "linspace": _random(2, "num"),
     "arange": Native(_range),
     "prod": Native(product_of),
+    **{name: _extreme(name[-3:]) for name in ("min", "amin", "max", "amax")},
     "pi": math.pi,
     **{name: _numeric(getattr(math, name)) for name in ("ceil", "floor", "sqrt", "log", "log2", "exp", "sin", "cos")},
     "round": _numeric(round),

@@ -15,6 +15,7 @@ from tflite_lint.scripts.python.builtins import BUILTINS, listed
 from tflite_lint.scripts.python.expressions import operate
 from tflite_lint.scripts.python.files import FILES
 from tflite_lint.scripts.python.flags import FLAGS
+from tflite_lint.scripts.python.patterns import PATTERNS
 from tflite_lint.scripts.python.plain import Pure
 from tflite_lint.scripts.python.values import Call, Host, Instance, Native, Record, mapped
 
@@ -104,6 +105,7 @@ _DICTS = "collections.OrderedDict easydict.EasyDict munch.Munch munch.munchify b
 STANDARD: dict[str, Any] = {
     **FILES,
     **FLAGS,
+    **PATTERNS,
     **{f"math.{name}": Pure(getattr(math, name)) for name in _MATH},
     **{f"math.{name}": getattr(math, name) for name in ("pi", "e", "inf")},
     "math.prod": Native(product_of),
