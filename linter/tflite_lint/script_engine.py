@@ -11,10 +11,11 @@ from tflite_lint.config import SettingsResolver
 from tflite_lint.diagnostics import FileReport
 from tflite_lint.engine import file_report
 from tflite_lint.patterns import absolute
-from tflite_lint.scripts.project import MOST_FILE_BYTES, Project, read_python
+from tflite_lint.scripts.project import MOST_FILE_BYTES, SETTINGS_SUFFIXES, Project, read_python
 from tflite_lint.scripts.source import Source, SourceError, notebook_cells
 
 _FRAMEWORKS = re.compile(r"^[ \t]*(?:from|import)\b.*\b(?:tensorflow|keras|tf_keras|torch)\b", re.MULTILINE)
+READ_BY_SCRIPTS = (".py", *SETTINGS_SUFFIXES)
 MOST_CODE = 2 << 20  # characters; a syntax tree can take several hundred times the memory of its text
 
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from tflite_lint.script_engine import READ_BY_SCRIPTS
 from tflite_lint_server.board import Board
 from tflite_lint_server.client import Client
 from tflite_lint_server.models import Models
 from tflite_lint_server.preferences import EditorSettings
 from tflite_lint_server.scripts import TARGETS_CHANGED, Scripts
-from tflite_lint_server.watcher import READ_BY_SCRIPTS, SETTINGS_NAMES, Watcher
+from tflite_lint_server.watcher import SETTINGS_NAMES, Watcher
 
 _SECONDS_FOR_MORE_EVENTS = 0.1
 

@@ -11,11 +11,11 @@ from lsprotocol import types
 
 from tflite_lint.config import BASELINE_NAME, CONFIG_NAMES
 from tflite_lint.formats import CARRIER_SUFFIXES, MODEL_SUFFIXES
+from tflite_lint.script_engine import READ_BY_SCRIPTS
 from tflite_lint_server.client import Client
 
 Stamp = tuple[int, int] | None
 SETTINGS_NAMES = (*CONFIG_NAMES, BASELINE_NAME)
-READ_BY_SCRIPTS = (".py", ".toml", ".json", ".yaml", ".yml")
 _SECONDS_BETWEEN_POLLS = 1.0
 _SUFFIXES = (*MODEL_SUFFIXES, *CARRIER_SUFFIXES, *READ_BY_SCRIPTS)
 _WATCHED = [

@@ -13,7 +13,7 @@ from tflite_lint.scripts.source import Source, SourceError
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*|.*)", re.MULTILINE)
 _SAVING = re.compile(r"\.(save|save_model|export)\(|ModelCheckpoint")
 _PROJECT_MARKS = (".git", "pyproject.toml", "setup.py")
-_SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg")
+SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg")
 _FRAMEWORKS = frozenset({"tensorflow", "keras", "tf_keras", "numpy", "torch", "tensorflow_model_optimization"})
 _MOST_PARENTS = 4
 _MOST_MODULES = 80
@@ -77,7 +77,7 @@ class Project:
 
     def read_settings(self, name: str) -> str | None:
         """A script's working folder is not known, so each of the project's roots is tried."""
-        if name.lower().endswith(_SETTINGS_SUFFIXES):
+        if name.lower().endswith(SETTINGS_SUFFIXES):
             for root in self.roots:
                 path = Path(os.path.normpath(root / name))
                 if (text := self._settings.get(path) or self._read(path)) is not None:
