@@ -101,3 +101,22 @@ def test_an_endless_loop_of_layers_leaves_the_rest_checked(check):
 def test_a_size_that_no_model_file_can_hold_is_unknown(check):
     code = "x = keras.Input((5, 4), batch_size=10**30)\nm = keras.Model(x, layers.RepeatVector(5)(layers.LSTM(3)(x)))"
     assert check(code, target="all").report.error is None
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    ["converter.target_spec.supported_ops = [x]", "[1].index(x)", "list({x, inputs})", "tf.tensordot(x, [1.0], [x])"],
+)
+def test_a_tensor_is_never_printed(check, misuse):
+    code = f"""
+        x = inputs = keras.Input((16, 16, 4), batch_size=1)
+        for _ in range(60):
+            x = layers.Add()([x, layers.ReLU()(x)])
+        model = keras.Model(inputs, layers.DepthwiseConv2D(3, strides=4)(x))
+        converter = tf.lite.TFLiteConverter.from_keras_model(model)
+        converter.optimizations = [tf.lite.Optimize.DEFAULT]
+        converter.representative_dataset = samples
+        {misuse}
+        converter.convert()
+    """
+    assert "unsupported-stride" in check(code).rules

@@ -43,7 +43,7 @@ class Builder:
     effects: list[Value] = field(default_factory=list)  # stand for writes to variables, which nothing reads
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)  # printing one would walk every path of its graph
 class Value:
     shape: Shape
     dtype: str = "float32"

@@ -34,7 +34,8 @@ class Conversion:
         """The last part of the names in a list such as `supported_ops`."""
         given = self.settings.get(setting)
         entries = () if not is_known(given) else given if isinstance(given, set) else leaves(given or [])
-        return {getattr(entry, "name", str(entry)).rpartition(".")[2] for entry in entries}
+        names = (getattr(entry, "name", entry) for entry in entries)
+        return {name.rpartition(".")[2] for name in names if isinstance(name, str)}
 
     def is_set(self, setting: str) -> bool:
         value = self.settings.get(setting)

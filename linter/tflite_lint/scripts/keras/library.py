@@ -154,9 +154,8 @@ class Library(Session):
         package, _, path = name.partition(".")
         self.needs_legacy |= package == _OPTIMIZATION
         if keras := _KERAS.match(name):
-            is_switched = package == "tensorflow" and str(
-                run.shared("os.environ").get("TF_USE_LEGACY_KERAS")
-            ).lower() in ("1", "true")
+            switch = run.shared("os.environ").get("TF_USE_LEGACY_KERAS")
+            is_switched = package == "tensorflow" and isinstance(switch, str) and switch.lower() in ("1", "true")
             is_legacy = self.needs_legacy or is_switched or package == "tf_keras" or ".python." in keras[1]
             return _in_keras(name[keras.end() :], is_legacy)
         if package == _OPTIMIZATION:

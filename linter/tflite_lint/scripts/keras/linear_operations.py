@@ -11,6 +11,7 @@ from tflite_lint.scripts.converter import linear, ops
 from tflite_lint.scripts.converter.emit import emit
 from tflite_lint.scripts.converter.graph import Value, weights
 from tflite_lint.scripts.keras.layers.table import CHANNELS_LAST
+from tflite_lint.scripts.python.plain import text_of
 
 _POOLS = {"MAX": "MAX_POOL_2D", "AVG": "AVERAGE_POOL_2D"}
 
@@ -80,7 +81,7 @@ def _tensordot(x: Value, b: Value, axes: Any = 1) -> Value:
     last = x.rank - 1
     if b.rank == 2 == x.rank and axes == 1:
         return linear.matmul(x, b)
-    if not b.is_constant or (axes != 1 and str(axes).translate(_NO_BRACKETS) not in (f"{last}0", "-10")):
+    if not b.is_constant or (axes != 1 and text_of(axes).translate(_NO_BRACKETS) not in (f"{last}0", "-10")):
         raise ValueError("only a product with weights over the last axis is followed")
     return linear.tensordot(x, b.shape[1]) if b.rank == 2 else ops.squeeze(linear.tensordot(x, 1), -1)
 

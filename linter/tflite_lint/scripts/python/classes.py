@@ -105,7 +105,7 @@ def _fill_fields(instance: Instance, fields: list[str], call: Call) -> None:
 def named_tuple(call: Call) -> Class:
     """collections.namedtuple"""
     names = call.argument(1, "field_names")
-    node = ast.ClassDef(name=str(call.args[0]), body=[])  # type: ignore[call-arg]
+    node = ast.ClassDef(name=plain.text_of(call.args[0]), body=[])  # type: ignore[call-arg]
     kind = Class(node, [call.run.imported("typing.NamedTuple")], call.site.scope.child())
     kind.fields = names.replace(",", " ").split() if isinstance(names, str) else list(names)
     kind.values.update(zip(reversed(kind.fields), reversed(call.kwargs.get("defaults", ())), strict=False))

@@ -31,7 +31,7 @@ class Opaque(Placeholder):
         self.name, self.is_import = name, is_import
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)  # printing one would walk all that the script has made
 class Scope:
     run: Interpreter
     source: Source
