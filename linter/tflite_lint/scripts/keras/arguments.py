@@ -82,12 +82,20 @@ def settled(given: Any) -> Any:
     """Constant sizes as plain numbers, even if the script got them as tensors."""
 
     def plain(value: Any) -> Any:
-        is_settled = isinstance(value, Value) and value.is_constant and isinstance(value.data, tuple)
-        if is_settled and value.dtype in INTEGERS and value.rank <= 1:
-            return value.data if value.rank else value.data[0]
-        return underlying(value)
+        return numbers_of(value, value) if isinstance(value, Value) and value.dtype in INTEGERS else underlying(value)
 
     return given if isinstance(given, int | str) else mapped(given, plain)
+
+
+def numbers_of(value: Value, otherwise: Any) -> Any:
+    """Those of a short constant list, or of a constant scalar, as Python's own."""
+    if not value.is_constant or not isinstance(value.data, tuple) or value.rank > 1:
+        return otherwise
+    return value.data if value.rank else value.data[0]
+
+
+def is_off(option: Any) -> bool:
+    return option is None or option is False
 
 
 def as_counts(given: Any) -> Any:

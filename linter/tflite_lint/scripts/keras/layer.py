@@ -17,6 +17,7 @@ from tflite_lint.scripts.keras.arguments import (
     as_counts,
     bind,
     dtype_of,
+    is_off,
     origin_of,
     parameters_of,
     settled,
@@ -77,7 +78,7 @@ class Layer(Record):
     def call(self, call: Call) -> Any:
         if not call.args and call.kwargs:
             first = next((name for name in ("inputs", "query", "x") if name in call.kwargs), next(iter(call.kwargs)))
-            call = Call(call.site, [call.kwargs[first]], {k: v for k, v in call.kwargs.items() if k != first})
+            call = call.led_by(first)
         given = mapped(call.args[0], lambda leaf: self._as_input(leaf, call.site))
         site = call.site
         call = Call(site, [given, *call.args[1:]], call.kwargs)
@@ -174,8 +175,7 @@ class BuiltinLayer(Layer):
     def configure(self, call: Call) -> None:
         super().configure(call)
         settings, written = bind(parameters_of(self.entry.lower).positional, call)
-        switched = (call.kwargs[name] for name in call.kwargs.keys() & _UNFOLLOWED)
-        self.is_followed = all(value is None or value is False for value in switched)
+        self.is_followed = all(is_off(call.kwargs[name]) for name in call.kwargs.keys() & _UNFOLLOWED)
         self.origin = origin_of(self.kind, call.site if self.owner is None else self.site, {})
         self._set(settings, written)
         if self.kind == "Embedding" and "input_shape" not in call.kwargs:

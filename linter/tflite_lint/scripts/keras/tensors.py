@@ -9,7 +9,16 @@ from typing import Any
 from tflite_lint.model import UNKNOWN, is_known
 from tflite_lint.scripts.converter import ops
 from tflite_lint.scripts.converter.graph import Value
-from tflite_lint.scripts.keras.arguments import bind, origin_of, parameters_of, settled, tensors_in, title_of
+from tflite_lint.scripts.keras.arguments import (
+    bind,
+    is_off,
+    numbers_of,
+    origin_of,
+    parameters_of,
+    settled,
+    tensors_in,
+    title_of,
+)
 from tflite_lint.scripts.keras.layer import as_shape
 from tflite_lint.scripts.keras.layers.table import CHANNELS_LAST
 from tflite_lint.scripts.keras.operations import OPERATIONS, TAKE_LISTS, Operation, divide
@@ -39,7 +48,7 @@ class TensorFunction(Host):
         names = parameters_of(self.lower).positional
         if not call.args and call.kwargs:
             first = min(call.kwargs, key=lambda name: (name in names, name not in _FIRST_NAMES))
-            call = Call(site, [call.kwargs[first]], {k: v for k, v in call.kwargs.items() if k != first}, call.sites)
+            call = call.led_by(first)
         is_in_lambda = site.scope.function and isinstance(site.scope.function.node, ast.Lambda)
         is_part_of_layer = session.builder.origin and (is_in_lambda or session.builder.origin.span == site.span)
         if is_part_of_layer or not any(value.builder for value in tensors_in([call.args, call.kwargs])):
@@ -69,7 +78,7 @@ class TensorFunction(Host):
 def _require_followed(options: dict[str, Any], names: tuple[str, ...]) -> None:
     """An option that our function does not take may change the operators, unless it is switched off."""
     for name in options.keys() - {*names, *_HARMLESS, OTHERS}:
-        if not any(options[name] is off for off in (None, False)) and options[name] not in CHANNELS_LAST:
+        if not is_off(options[name]) and options[name] not in CHANNELS_LAST:
             raise ValueError(f"{name} is not followed")
 
 
@@ -181,10 +190,8 @@ def member(value: Any, name: str) -> Any:
 
 
 def _numbers(value: Value) -> Any:
-    """Those of a short constant list, or of a constant scalar, as Python's own."""
-    if not value.is_constant or not isinstance(value.data, tuple) or value.rank > 1:
-        return UNKNOWN
-    return list(value.data) if value.rank else value.data[0]
+    numbers = numbers_of(value, UNKNOWN)
+    return list(numbers) if isinstance(numbers, tuple) else numbers
 
 
 def _set_shape(value: Value, call: Call) -> None:

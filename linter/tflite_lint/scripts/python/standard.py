@@ -53,8 +53,8 @@ def _accumulate(call: Call) -> list[Any]:
     return list(itertools.accumulate(listed(call), lambda a, b: call.invoke(combine, a, b), initial=start))
 
 
-def _chain(groups: list[Any], call: Call) -> Any:
-    return plain.bounded([entry for group in groups for entry in listed(Call(call.site, [group]))])
+def _chain(call: Call) -> Any:
+    return plain.bounded([entry for position in range(len(call.args)) for entry in listed(call, position)])
 
 
 def _cycle(call: Call) -> list[Any]:
@@ -114,7 +114,7 @@ STANDARD: dict[str, Any] = {
     "functools.reduce": Native(_reduce),
     "functools.cached_property": BUILTINS["property"],
     "itertools.product": Native(_product),
-    "itertools.chain": Native(lambda call: _chain(call.args, call)),
+    "itertools.chain": Native(_chain),
     "itertools.accumulate": Native(_accumulate),
     "itertools.cycle": Native(_cycle),
     "itertools.islice": Native(lambda call: listed(call)[slice(*call.args[1:])]),

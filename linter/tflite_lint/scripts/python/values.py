@@ -97,6 +97,11 @@ class Call:
         """Another call, made from the same place."""
         return self.run.call(callee, Call(self.site, list(args), kwargs))
 
+    def led_by(self, keyword: str) -> Call:
+        """With this keyword's value as the one positional argument."""
+        others = {name: value for name, value in self.kwargs.items() if name != keyword}
+        return Call(self.site, [self.kwargs[keyword]], others, self.sites)
+
     def preceded_by(self, *args: Any) -> Call:
         sites = {key + len(args) if isinstance(key, int) else key: site for key, site in self.sites.items()}
         return Call(self.site, [*args, *self.args], self.kwargs, sites)
