@@ -54,6 +54,9 @@ def test_the_value_is_what_python_gives(check, code):
     "code",
     [
         "s = read_stride()",
+        "import other\ns = 2 if 'a' in {other.A} else 4",
+        "import configparser as p\nc = p.ConfigParser(); c.read_string('[a]\\ns=4')\n"
+        "c['a']['s'] = read_stride(); s = c.getint('a', 's')",
         "import re\ns = len(re.findall('(a*)*b', 'a' * 60)) + 4",
         "import re\ns = len(re.findall('a*' * 20 + 'b', 'a' * 60)) + 4",
         "import configparser as p\nc = p.ConfigParser(); c.read('absent.ini'); s = c.getint('a', 's', fallback=4)",
@@ -93,3 +96,4 @@ def test_a_configuration_that_the_script_edits_no_longer_stands_for_its_model(ch
     assert check(code.format(edit=""), target="litert").models == [["DEPTHWISE_CONV_2D"]]
     edited = check(code.format(edit="config['layers'].pop()"), target="litert")
     assert edited.rules == ["not-checked"]
+    assert check(code.format(edit="config['layers'] = []"), target="litert").rules == ["not-checked"]

@@ -236,8 +236,11 @@ class Description(Host):
 
     model: Any
 
-    def attribute(self, name: str) -> Any:
+    def item_written(self) -> None:
         self.model = Opaque("from_config")
+
+    def attribute(self, name: str) -> Any:
+        self.item_written()
         return UNKNOWN
 
     def item(self, key: Any, site: Site) -> Any:

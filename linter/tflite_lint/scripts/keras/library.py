@@ -129,6 +129,8 @@ def _in_keras(path: str, is_legacy: bool) -> Any:
 def _in_tensorflow(path: str) -> Any:
     path = re.sub(r"^compat\.v[12]\.", "", path)
     module, _, name = path.rpartition(".")
+    if module in ("lite.Optimize", "lite.OpsSet"):
+        return name
     if path in _TENSORFLOW_NAMES or module not in _TENSOR_MODULES:
         return _TENSORFLOW_NAMES.get(path, constants.INITIALIZER if module == "initializers" else MISSING)
     if name in TYPE_BITS:

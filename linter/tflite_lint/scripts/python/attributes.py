@@ -133,6 +133,8 @@ def read_item(container: Any, key: Any, site: Site) -> Any:
 
 def write_item(container: Any, key: Any, value: Any, site: Site) -> None:
     run = site.scope.run
+    if isinstance(container, Host):
+        container.item_written()
     if not isinstance(container, list | dict):
         return
     run.changed(container)

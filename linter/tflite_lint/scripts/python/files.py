@@ -76,25 +76,29 @@ def _literal(text: str) -> Any:
 class IniFile(Host):
     """configparser.ConfigParser, or one of its sections."""
 
-    def __init__(self, parser: Any, section: tuple[str, ...] = ()) -> None:
-        self._parser, self._section = parser, section
+    def __init__(self, whole: IniFile | None = None, section: tuple[str, ...] = ()) -> None:
+        self._whole, self._section = whole or self, section
+        self._parser: Any = None if whole else configparser.RawConfigParser()
+
+    def item_written(self) -> None:
+        self._whole._parser = UNKNOWN
 
     def attribute(self, name: str) -> Any:
         if name in ("get", "getint", "getfloat", "getboolean"):
             return Pure(partial(self._get, name))
         if name not in ("read", "read_file", "read_string", "sections"):
-            self._parser = UNKNOWN  # the script may be changing it
+            self.item_written()  # the script may be changing it
         return super().attribute(name)
 
     def _get(self, getter: str, *names: str, **options: Any) -> Any:
         try:
-            found = getattr(self._parser, getter)(*self._section, *names, **options)
+            found = getattr(self._whole._parser, getter)(*self._section, *names, **options)
         except configparser.Error:
             return UNKNOWN
         return UNKNOWN if isinstance(found, str) and ("%" in found or "${" in found) else found  # not interpolated
 
     def item(self, key: Any, site: Site) -> Any:
-        return self._get("get", key) if self._section else IniFile(self._parser, (key,))
+        return self._get("get", key) if self._section else IniFile(self, (key,))
 
     def method_sections(self, _: Call) -> Any:
         return self._parser.sections()
@@ -133,7 +137,7 @@ FILES: dict[str, Any] = {
     **dict.fromkeys(("yaml.load", "yaml.safe_load", "yaml.full_load", "yaml.unsafe_load"), _parser(_yaml)),
     **dict.fromkeys(("tomllib.load", "tomllib.loads", "tomli.load", "tomli.loads", "toml.loads"), _parser(_toml)),
     "ast.literal_eval": _parser(_literal),
-    "configparser.ConfigParser": Native(lambda _: IniFile(configparser.RawConfigParser())),
+    "configparser.ConfigParser": Native(lambda _: IniFile()),
     "toml.load": _parser(_toml, takes_path=True),
     "omegaconf.OmegaConf.load": _parser(_yaml, takes_path=True),
     **dict.fromkeys(("io.open", "codecs.open"), Native(open_file)),

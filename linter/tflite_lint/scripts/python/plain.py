@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from tflite_lint.model import UNKNOWN, UnknownValueError, is_known
-from tflite_lint.scripts.python.values import MISSING, Call, Host, Instance, Native, Opaque
+from tflite_lint.scripts.python.values import MISSING, Call, Host, Instance, Native
 
 LONGEST = 20_000
 _LONGEST_RANGE = 1_000_000
@@ -97,12 +97,7 @@ def key_of(value: Any) -> Any:
 
 
 def set_of(elements: Iterable[Any]) -> set[Any]:
-    return set(map(_member, elements))
-
-
-def _member(value: Any) -> Any:
-    """In a set, a library's constant is kept as its name."""
-    return value.name if isinstance(value, Opaque) and value.is_import else key_of(value)
+    return set(map(key_of, elements))
 
 
 class Defaulting(dict[Any, Any]):
@@ -180,8 +175,6 @@ def method(value: Any, name: str) -> Any:
 
 def _change(container: Any, name: str, call: Call) -> Any:
     run, args = call.run, call.args
-    if isinstance(container, set) and args:
-        args = [set_of(args[0]) if name == "update" and is_known(args[0]) else _member(args[0])]
     if not isinstance(container, list) and args:
         if not is_known(args[0]):
             if name not in ("get", "pop"):

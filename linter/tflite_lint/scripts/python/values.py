@@ -125,6 +125,9 @@ class Host:
     def item(self, key: Any, site: Site) -> Any:
         return UNKNOWN
 
+    def item_written(self) -> None:
+        """Told when the script assigns to an item, which is not followed."""
+
     def elements(self) -> list[Any] | None:
         return None
 
