@@ -71,9 +71,11 @@ def test_the_built_in_kernels_run_what_the_delegate_fails_on():
     assert not lint(CASES["rank 7"][1], "litert").diagnostics
 
 
-def test_a_tensor_index_must_exist():
-    graph = unary("TANH")
-    graph.operators[0].inputs = [7]
+@pytest.mark.parametrize(("side", "position"), [("inputs", 0), ("inputs", 1), ("outputs", 0)])
+def test_a_tensor_index_must_exist(side, position):
+    graph = binary("ADD")
+    assert not lint(graph, "xnnpack").diagnostics
+    getattr(graph.operators[0], side)[position] = 7
     report = lint(graph, "xnnpack")
     assert "index-out-of-range" in rules(report)
     assert report.targets[0].outcome.value == "rejected"
