@@ -37,8 +37,8 @@ class Network:
         self.add("Conv2D", filters, size, stride, "same", use_bias=False)
         return self.finish(activation, name)
 
-    def depthwise(self, size: int, stride: int, activation: str, name: str | None = None, multiplier: Any = 1) -> Any:
-        self.add("DepthwiseConv2D", size, stride, "same", multiplier, use_bias=False)
+    def depthwise(self, size: int, stride: int, activation: str, name: str | None = None) -> Any:
+        self.add("DepthwiseConv2D", size, stride, "same", use_bias=False)
         return self.finish(activation, name)
 
     def excite(self, reduced: Any, activation: str, gate: str, reshapes: bool) -> Any:
